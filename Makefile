@@ -1,0 +1,37 @@
+# scripts/provide installs missing tools here.
+TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/darn/tools/bin
+WITH_TOOLS := PATH="$(TOOLS):$$PATH"
+
+.PHONY: build test demo lint bench clean
+
+build:
+	@scripts/provide cc
+	go build -o bin/darn ./cmd/darn
+
+# -count=1, as Go's test cache cannot see that a test drives the built binary.
+test:
+	@scripts/provide cc git ssh node chromium actionlint
+	$(WITH_TOOLS) go test -count=1 -timeout 20m ./...
+
+demo: build
+	@scripts/provide git node chromium
+	bin/darn demo
+
+lint: node_modules
+	@scripts/provide cc golangci-lint
+	go vet ./...
+	$(WITH_TOOLS) golangci-lint run ./...
+	npx eslint --max-warnings 0 .
+	npx tsc
+
+bench: build
+	@scripts/provide git node chromium
+	go run ./bench
+
+clean:
+	rm -rf bin dist node_modules
+
+node_modules: package.json
+	@scripts/provide node
+	npm install --ignore-scripts --no-audit --no-fund --no-package-lock
+	@touch $@

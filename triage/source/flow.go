@@ -115,8 +115,10 @@ func (f *flow) holder(object *syntax.Node) (computed []*syntax.Node) {
 
 // argument follows a value into a call, as an argument or under a key of one.
 func (f *flow) argument(call *syntax.Node, position int, key string) {
-	if function := f.suite.Target(call); function != nil {
-		f.parameter(function.Parameter(position), key)
+	if targets := Targets(f.suite, call); len(targets) > 0 {
+		for _, function := range targets {
+			f.parameter(function.Parameter(position), key)
+		}
 		return
 	}
 	_, names := f.suite.Runner(call)
@@ -151,4 +153,17 @@ func (f *flow) parameter(pattern *syntax.Node, key string) {
 			}
 		}
 	}
+}
+
+// Targets lists the suite's functions that a call may run. Where the receiver is unknown these are all the methods
+// of that name, unless Playwright has one too.
+func Targets(suite *syntax.Suite, call *syntax.Node) []*syntax.Node {
+	if function := suite.Target(call); function != nil {
+		return []*syntax.Node{function}
+	}
+	name := call.Called()
+	if call.Receiver() == nil || name == "" || inlineCalls[name] || IsLink(call) || IsPage(call.Receiver()) || call.Receiver().Is("call_expression") && call.Receiver().Called() == "expect" {
+		return nil
+	}
+	return suite.Methods(name)
 }

@@ -21,7 +21,11 @@ func isText(n *syntax.Node) bool {
 }
 
 func isRegExp(n *syntax.Node) bool {
-	return n.Callee().Text() == "RegExp" && n.Arg(0) != nil && (n.Arg(1) == nil || n.Arg(1).Is("string"))
+	if n.Callee().Text() != "RegExp" || n.Arg(0) == nil {
+		return false
+	}
+	_, literal := n.Arg(1).StringValue()
+	return literal || n.Arg(1) == nil
 }
 
 func patternOf(n *syntax.Node) pattern {
@@ -73,6 +77,9 @@ func (t pattern) match(text locator.Text, known func(hole *syntax.Node) (string,
 	}
 	if t.regex != text.Regex || sortedFlags(t.flags) != sortedFlags(text.Flags) {
 		return nil
+	}
+	if plain := (locator.Printer{}); t.regex && len(t.holes()) == 0 && plain.Text(t.fill(nil)) == plain.Text(text) {
+		return []values{{}}
 	}
 	parts, held := slices.Clone(t.parts), values{}
 	for i, part := range parts {

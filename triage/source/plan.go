@@ -21,6 +21,7 @@ type Rewrite struct {
 }
 
 // Apply returns what a chain would be at run time once the edits are made, and false if they do not affect it.
+// Give it the chain as the unedited source makes it, not one that it has already been applied to.
 func (r *Rewrite) Apply(use locator.Locator) (locator.Locator, bool) {
 	if after, ok := r.apply(use); ok {
 		return after, true

@@ -131,9 +131,6 @@ func TestPlan(t *testing.T) {
 			if want := use.Splice(c.from, len(use)-c.after, with); !ok || !strings.EqualFold(applied.String(), want.String()) {
 				t.Errorf("Apply gave %s, %v; want %s", applied, ok, want)
 			}
-			if again, ok := rewrite.Apply(applied); ok && again.String() != applied.String() {
-				t.Errorf("a second Apply gave %s", again)
-			}
 			if c.later != "" {
 				got, ok := rewrite.Apply(f.use(c.later))
 				if ok != (c.becomes != "") || ok && got.String() != c.becomes {

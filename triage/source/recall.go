@@ -339,9 +339,6 @@ func (r *recall) instantiate(before, old locator.Locator) (locator.Locator, bool
 			return nil, false
 		}
 		for _, s := range c.slots {
-			if !r.sameLiteral(planned, c, s) {
-				return nil, false
-			}
 			for _, h := range r.project.holes(c, s) {
 				held[h.node] = h.value
 			}
@@ -374,9 +371,4 @@ func (r *recall) instantiate(before, old locator.Locator) (locator.Locator, bool
 		}
 	}
 	return with, complete
-}
-
-// sameLiteral tells a link that has not been rewritten yet from one that has, by a field that is not text.
-func (r *recall) sameLiteral(planned, later *call, s slot) bool {
-	return !s.value.Is("number", "true", "false") || printed(planned.link, s.key) == printed(later.link, s.key)
 }

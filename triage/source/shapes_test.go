@@ -186,7 +186,7 @@ var planCases = []struct {
 	{name: "boolean hole", source: "const list = (checked: boolean) => page.①locator(`ul[data-checked=\"${checked}\"] li`)\n②list(true)",
 		use: "locator('ul[data-checked=\"true\"] li') @ ①②", with: "locator('li[data-list=\"checked\"]')",
 		refused: "stay a parameter"},
-	{name: "the caller's literal", source: "class P { press(name: string) { return this.page.①getByRole('button', { name }).click() } }\np.②press('Save'); p.③press('Save')",
+	{name: "the caller's literal", source: "class P { press(name: string) { return this.page.①getByRole('button', { name }).click() } }\nconst p = new P(); p.②press('Save'); p.③press('Save')",
 		use: "getByRole('button', { name: 'Save' }) @ ①②", with: "getByRole('button', { name: 'Save changes' })",
 		edit: "'Save' → 'Save changes'", later: "getByRole('button', { name: 'Save' }) @ ①③"},
 	{name: "two callers up, through a constant", source: "class P { press(name: string) { return this.page.①getByRole('button', { name }).click() } }\nconst SAVE = 'Save'\nfunction submit({ label }) { new P().②press(label) }\n③submit({ label: SAVE })",

@@ -179,3 +179,16 @@ func (s *Suite) Mentioning(word string) []*File {
 		return s.Files(func(_ string, content []byte) bool { return bytes.Contains(content, []byte(word)) })
 	})
 }
+
+// Methods lists the functions that the suite's classes hold under a name.
+func (s *Suite) Methods(name string) []*Node {
+	var methods []*Node
+	for _, file := range s.Mentioning(name) {
+		for _, n := range file.Named(name) {
+			if function := first(n.Parent.Get("value"), n.Parent); n.Field == "name" && n.Parent.Parent.Is("class_body") && function.IsFunction() {
+				methods = append(methods, function)
+			}
+		}
+	}
+	return methods
+}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -8,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/darn-dev/darn/internal/fault"
 )
 
 var (
@@ -18,16 +21,16 @@ var (
 
 // validate checks what a value's type cannot.
 func (d *decoder) validate(c Config) error {
-	if c.Frontend != "" && !repositoryName.MatchString(c.Frontend) {
-		return d.fail("frontend", "not the name of a repository\nWrite it as owner/repo, with no host")
+	if err := CheckRepository(c.Frontend); c.Frontend != "" && err != nil {
+		return d.fail("frontend", "%v", err)
 	}
 	if len(c.Prefer) == 0 {
 		return d.fail("prefer", "the list is empty\nName a kind of locator, or remove the key")
 	}
 	for _, name := range c.EnvironmentNames() {
 		path := join("environments", name)
-		if !environmentName.MatchString(name) {
-			return d.fail(path, "not a name for an environment\nUse letters, digits, dots, - and _")
+		if err := checkEnvironmentName(name); err != nil {
+			return d.fail(path, "%v", err)
 		}
 		if c.Environments[name].URL == "" {
 			return d.fail(path, "has no url\nAdd one below it, such as url: https://qa.example.com")
@@ -57,10 +60,7 @@ func (d *decoder) validate(c Config) error {
 
 func (d *decoder) validateURLs(env Environment, path string) error {
 	for _, u := range [][2]string{{"url", env.URL}, {"baseline_url", env.BaselineURL}, {"version_url", env.VersionURL}} {
-		if u[1] == "" {
-			continue
-		}
-		if _, err := ParseURL(strings.ReplaceAll(u[1], PRPlaceholder, "1")); err != nil {
+		if err := CheckURL(u[1]); u[1] != "" && err != nil {
 			return d.fail(join(path, u[0]), "%v", err)
 		}
 	}
@@ -69,3 +69,33 @@ func (d *decoder) validateURLs(env Environment, path string) error {
 
 // EnvironmentNames lists the environments in alphabetical order.
 func (c Config) EnvironmentNames() []string { return slices.Sorted(maps.Keys(c.Environments)) }
+
+// CheckRepository accepts owner/repo.
+func CheckRepository(name string) error {
+	if !repositoryName.MatchString(name) {
+		return fault.Input("not the name of a repository\nWrite it as owner/repo, with no host")
+	}
+	return nil
+}
+
+// CheckURL accepts what ParseURL does, and {pr}.
+func CheckURL(text string) error {
+	_, err := ParseURL(strings.ReplaceAll(text, PRPlaceholder, "1"))
+	return err
+}
+
+// Check accepts an environment that could be written to darn.yaml under its Name.
+func (e Environment) Check() error {
+	err := cmp.Or(checkEnvironmentName(e.Name), CheckURL(e.URL))
+	if err == nil && e.BaselineURL != "" {
+		return CheckURL(e.BaselineURL)
+	}
+	return err
+}
+
+func checkEnvironmentName(name string) error {
+	if !environmentName.MatchString(name) {
+		return fault.Input("%q is not a name for an environment\nUse letters, digits, dots, - and _", name)
+	}
+	return nil
+}

@@ -29,7 +29,7 @@ bench: build
 	go run ./bench
 
 clean:
-	rm -rf bin dist node_modules
+	rm -rf bin completions dist node_modules
 
 node_modules: package.json
 	@scripts/provide node

@@ -49,7 +49,7 @@ func (f facts) CustomConfig() string {
 // Init writes darn.yaml and the conventions file for the suite in dir, and points AGENTS.md to the latter.
 // It asks for what neither given nor an existing darn.yaml says, and changes nothing that people wrote.
 func Init(ctx context.Context, dir string, given Answers, dialog *Dialog) error {
-	cfg, found, err := look(dir)
+	cfg, found, err := survey.Load(dir)
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,6 @@ func Init(ctx context.Context, dir string, given Answers, dialog *Dialog) error 
 	if err != nil {
 		return err
 	}
-	cfg.Root = found.Root
 	conventions, err := generate(cfg.Path(f.Conventions), "conventions.md", f)
 	if err != nil {
 		return err
@@ -88,19 +87,6 @@ func Init(ctx context.Context, dir string, given Answers, dialog *Dialog) error 
 	}
 	dialog.say("\nNext%s:\n  darn doctor     check the set-up\n  darn            repair the suite\n  darn init ci    write the workflows", whereTo(dir, found))
 	return nil
-}
-
-// look surveys the suite, which may lie below dir with a darn.yaml of its own.
-func look(dir string) (config.Config, *survey.Survey, error) {
-	cfg, err := config.Load(dir)
-	if err != nil {
-		return cfg, nil, err
-	}
-	found, err := survey.Read(cfg)
-	if err == nil && found.Root != cfg.Root {
-		cfg, err = config.Load(found.Root)
-	}
-	return cfg, found, err
 }
 
 func whereTo(dir string, found *survey.Survey) string {

@@ -2,7 +2,9 @@
 package survey
 
 import (
+	"context"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/darn-dev/darn/internal/config"
 	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/prstate/hub"
 	"github.com/darn-dev/darn/triage/source/syntax"
 )
 
@@ -48,8 +51,42 @@ type Origin struct {
 	Line   int
 }
 
-// Read surveys the suite that cfg belongs to or, failing that, the only one below cfg.Root.
-func Read(cfg config.Config) (*Survey, error) {
+// Load surveys the suite that dir belongs to or, failing that, the only one below dir, and gives its configuration.
+func Load(dir string) (config.Config, *Survey, error) {
+	cfg, err := config.Load(dir)
+	if err != nil {
+		return cfg, nil, err
+	}
+	s, err := read(cfg)
+	if err == nil && s.Root != cfg.Root {
+		cfg, err = config.Load(s.Root)
+	}
+	return cfg, s, err
+}
+
+// Repository is the one that the origin remote names.
+func (s *Survey) Repository(ctx context.Context) (hub.Repo, bool) {
+	return hub.RepoOfRemote(s.git(ctx, "remote", "get-url", "origin"))
+}
+
+// DefaultBranch is origin's, or else main unless only master exists.
+func (s *Survey) DefaultBranch(ctx context.Context) string {
+	if head := s.git(ctx, "symbolic-ref", "--short", "refs/remotes/origin/HEAD"); head != "" {
+		return strings.TrimPrefix(head, "origin/")
+	}
+	if s.git(ctx, "branch", "--list", "--format=%(refname:short)", "main", "master") == "master" {
+		return "master"
+	}
+	return "main"
+}
+
+// git is empty when git fails, as a repository may lack a remote or be none yet.
+func (s *Survey) git(ctx context.Context, args ...string) string {
+	out, _ := exec.CommandContext(ctx, "git", append([]string{"-C", s.Root}, args...)...).Output()
+	return strings.TrimSpace(string(out))
+}
+
+func read(cfg config.Config) (*Survey, error) {
 	configPath, err := findConfig(cfg)
 	if err != nil {
 		return nil, err

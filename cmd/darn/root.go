@@ -16,5 +16,8 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fault.Input("%w\nSee %s --help", err, cmd.CommandPath())
 	})
+	root.Version = version()
+	root.AddCommand(newInitCommand())
+	root.AddCommand(newDoctorCommand())
 	return root
 }

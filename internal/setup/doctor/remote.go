@@ -120,7 +120,7 @@ func permissions(ctx context.Context, client *hub.Client, repo hub.Repo, wanted 
 	check := func(needs []hub.Need, lacking Status) {
 		for _, need := range needs {
 			if certain, err := client.Has(ctx, repo, need); err != nil {
-				findings = append(findings, finding(lacking, "GitHub", "darn cannot %s: %v", need.For, err))
+				findings = append(findings, finding(lacking, "GitHub", "darn needs %s to %s, but %v", need, need.For, err))
 			} else if !certain {
 				unsure = append(unsure, need.String())
 			}

@@ -125,7 +125,7 @@ func (s *Survey) readFile(suite *syntax.Suite, file *syntax.File, isConfig bool)
 func (s *Survey) noteOrigin(suite *syntax.Suite, n *syntax.Node) {
 	for hops := 0; n != nil && hops < maxHops; hops++ {
 		n = suite.Value(n)
-		parts := n.Parts()
+		parts := slices.DeleteFunc(n.Parts(), func(p syntax.Part) bool { return p == syntax.Part{} })
 		if n.Is("binary_expression") && n.Word == "+" {
 			n = n.Get("left")
 			continue

@@ -1,0 +1,110 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/darn-dev/darn/themes"
+)
+
+// The programs here run on the host's machine, so only the host's actions may reach them.
+
+// editorCommand opens a file at a line. Like git, it gives the setting to the shell, so that "code -w" works.
+func editorCommand(env themes.Environ, file string, line int) *exec.Cmd {
+	editor := strings.TrimSpace(cmp.Or(env.Getenv("DARN_EDITOR"), env.Getenv("GIT_EDITOR"), env.Getenv("VISUAL"), env.Getenv("EDITOR")))
+	editor = cmp.Or(editor, "vi")
+	number := strconv.Itoa(max(line, 1))
+	args := []string{file}
+	for word := range strings.FieldsSeq(editor) {
+		switch filepath.Base(strings.Trim(word, `"'`)) {
+		case "vi", "vim", "nvim", "gvim", "mvim", "nano", "emacs", "emacsclient", "micro", "kak", "joe", "gedit":
+			args = []string{"+" + number, file}
+		case "code", "code-insiders", "codium", "cursor", "windsurf":
+			args = []string{"--goto", file + ":" + number}
+		case "subl", "zed", "hx", "helix":
+			args = []string{file + ":" + number}
+		case "idea", "webstorm", "goland", "mate", "kate":
+			args = []string{"--line", number, file}
+		}
+	}
+	return exec.Command("sh", append([]string{"-c", editor + ` "$@"`, "editor"}, args...)...)
+}
+
+// editFile hands the terminal to the editor. A failing exit is a cancel.
+func (s *shell) editFile(file string, line int, then func(err error)) {
+	s.queue(tea.ExecProcess(editorCommand(s.viewer.Env, file, line), func(err error) tea.Msg {
+		return step(func() {
+			s.queue(tea.EnableMouseCellMotion)
+			if err != nil {
+				err = fmt.Errorf("the editor failed (%w), so the edit is cancelled. DARN_EDITOR or EDITOR chooses another", err)
+			}
+			then(err)
+		})
+	}))
+}
+
+// editText lets the person rewrite a text. If save fails, the file stays, and the error names it.
+func (s *shell) editText(name, text string, save func(string) error) {
+	dir, err := os.MkdirTemp("", "darn-edit-")
+	file := filepath.Join(dir, name)
+	if err == nil {
+		err = os.WriteFile(file, []byte(text+"\n"), 0o600)
+	}
+	if err != nil {
+		s.report("", err)
+		return
+	}
+	s.editFile(file, 1, func(err error) {
+		if err == nil {
+			var edited string
+			if edited, err = readText(file); err == nil && edited != strings.TrimSpace(text) {
+				err = save(edited)
+			}
+			if err != nil {
+				s.report("", fmt.Errorf("%w. Your text is in %s", err, file))
+				return
+			}
+		}
+		_ = os.RemoveAll(dir)
+		s.report("", err)
+	})
+}
+
+func readText(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	text, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	return strings.TrimSpace(strings.ReplaceAll(string(text), "\r\n", "\n")), err
+}
+
+// openOutside shows a web address or a picture in the desktop's own program.
+func (s *shell) openOutside(target string) {
+	if !isWebAddress(target) && (!filepath.IsAbs(target) || filepath.Ext(target) != ".png") {
+		s.report("", fmt.Errorf("%s is neither a web address nor a picture", target))
+		return
+	}
+	opener := "xdg-open"
+	if runtime.GOOS == "darwin" {
+		opener = "open"
+	}
+	s.attempt("Opening "+target, "Opened "+target, func() error {
+		if err := exec.Command(opener, target).Run(); err != nil {
+			return fmt.Errorf("%s failed (%w). Open it yourself: %s", opener, err, target)
+		}
+		return nil
+	})
+}

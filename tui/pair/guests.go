@@ -1,0 +1,82 @@
+package pair
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	gossh "golang.org/x/crypto/ssh"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/internal/plain"
+)
+
+// Guests are the public keys that may connect, with the name that each goes by.
+// A name comes from the host's list, never from the client.
+type Guests map[string]string
+
+func (g Guests) name(key gossh.PublicKey) (string, bool) {
+	if key == nil {
+		return "", false
+	}
+	name, ok := g[string(key.Marshal())]
+	return name, ok
+}
+
+const (
+	maxFileSize = 1 << 20
+	maxNameSize = 60
+)
+
+// AddFile admits the keys in a file in the format of authorized_keys. A key's comment is its owner's name.
+func (g Guests) AddFile(path string) error {
+	const hint = "Give a file of public keys, one a line, as in ~/.ssh/id_ed25519.pub"
+	file, err := os.Open(path)
+	if err != nil {
+		return fault.Input("%w\n%s", err, hint)
+	}
+	defer func() { _ = file.Close() }()
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxFileSize+1))
+	switch {
+	case err != nil:
+	case len(text) > maxFileSize:
+		err = errors.New("it is larger than 1 MB")
+	case strings.Contains(string(text), "PRIVATE KEY"):
+		err = errors.New("it holds a private key")
+	default:
+		err = g.Add("", strings.Split(plain.Text(string(text)), "\n"))
+	}
+	if err != nil {
+		return fault.Input("%s: %w\n%s", path, err, hint)
+	}
+	return nil
+}
+
+// Add admits keys under one name or, if that is empty, each under its comment.
+func (g Guests) Add(name string, lines []string) error {
+	found := false
+	for i, line := range lines {
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
+		}
+		key, comment, options, _, err := gossh.ParseAuthorizedKey([]byte(line))
+		if err != nil {
+			return fmt.Errorf("line %d is not a public key", i+1)
+		}
+		// Passing over from= or expiry-time= would admit more than the file says.
+		if len(options) > 0 {
+			return fmt.Errorf("line %d has the option %q, which darn does not apply", i+1, plain.Clip(options[0], maxNameSize))
+		}
+		g[string(key.Marshal())] = plain.Clip(plain.Line(cmp.Or(name, comment, gossh.FingerprintSHA256(key))), maxNameSize)
+		found = true
+	}
+	if !found {
+		return errors.New("there is no public key")
+	}
+	return nil
+}

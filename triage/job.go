@@ -24,6 +24,8 @@ type Job struct {
 
 	// Tests are the failing tests, by path suffix and title or line. A bare file means all its tests; none, the suite.
 	Tests []Wanted
+	// OnlyListed says that an empty Tests means no test and not the suite: the report was green, or all is handed over.
+	OnlyListed bool
 	// HandOver holds tests that go to people as they are, such as Cypress failures or a merge conflict's.
 	HandOver []Entry
 	// Refused reports whether a person has rejected or reverted this edit before.

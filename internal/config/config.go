@@ -46,6 +46,7 @@ type Limits struct {
 	Time       time.Duration `yaml:"time" env:"DARN_TIME_LIMIT" doc:"How long darn probes, such as 10m."`
 	Attempts   int           `yaml:"attempts" env:"DARN_ATTEMPTS" min:"1" doc:"Attempts for one locator."`
 	ModelCalls int           `yaml:"model_calls" env:"DARN_MODEL_CALLS" doc:"Model calls in one run."`
+	DeployWait time.Duration `yaml:"deploy_wait" env:"DARN_DEPLOY_WAIT" doc:"How long darn waits for the frontend PR's commit to be deployed, such as 5m."`
 }
 
 // Model says whether and which model is asked.
@@ -59,7 +60,7 @@ type Model struct {
 func Default() Config {
 	return Config{
 		Prefer: []string{"role", "label", "placeholder", "text", "alt", "title", "testid", "css"},
-		Limits: Limits{Time: 10 * time.Minute, Attempts: 3, ModelCalls: 25},
+		Limits: Limits{Time: 10 * time.Minute, Attempts: 3, ModelCalls: 25, DeployWait: 5 * time.Minute},
 		Model:  Model{Name: "gpt-5.4"},
 	}
 }

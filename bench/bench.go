@@ -42,8 +42,10 @@ func cleanEnv(withModel bool) []string {
 	}
 	return slices.DeleteFunc(secret.ChildEnv(keys), func(pair string) bool {
 		starts := func(prefix string) bool { return strings.HasPrefix(pair, prefix) }
-		return slices.ContainsFunc([]string{"CI=", "FAST=", "BASE_URL=", "DARN_", "GITHUB_", "DRONE", "GIT_"}, starts) &&
-			(!withModel || !(!starts("DARN_MODEL") && !starts("DARN_NO_MODEL")))
+		if withModel && (starts("DARN_MODEL") || starts("DARN_NO_MODEL")) {
+			return false
+		}
+		return slices.ContainsFunc([]string{"CI=", "FAST=", "BASE_URL=", "DARN_", "GITHUB_", "DRONE", "GIT_"}, starts)
 	})
 }
 

@@ -27,6 +27,7 @@ type Config struct {
 	Playwright   string                 `yaml:"playwright_config" env:"DARN_PLAYWRIGHT_CONFIG" doc:"The Playwright config, when it is not playwright.config.* beside darn.yaml."`
 	Limits       Limits                 `yaml:"limits" doc:"Caps on one run."`
 	Model        Model                  `yaml:"model" doc:"Whether and which model is asked."`
+	Analyze      Analyze                `yaml:"analyze" doc:"What darn analyze does after a test run."`
 }
 
 // Environment is a deployment that darn may test.
@@ -56,11 +57,21 @@ type Model struct {
 	Conventions string `yaml:"conventions" env:"DARN_CONVENTIONS" doc:"The file of conventions that the model reads. AGENTS.md by default."`
 }
 
+// Analyze sets up darn analyze.
+type Analyze struct {
+	Window    int     `yaml:"window" env:"DARN_WINDOW" min:"1" doc:"How many of a test's latest runs make its stability score."`
+	Threshold float64 `yaml:"threshold" env:"DARN_THRESHOLD" doc:"The score, from 0 to 1, below which a test is unstable."`
+	Catalogue string  `yaml:"catalogue" env:"DARN_CATALOGUE" doc:"The scenario catalogue: YAML, CSV, a Gherkin file or a folder of them."`
+	BugsIn    string  `yaml:"bugs_in" env:"DARN_BUGS_IN" doc:"The repository, as owner/repo, in which product bugs become issues. Without it none are filed."`
+	KeepDays  int     `yaml:"keep_days" env:"DARN_KEEP_DAYS" min:"1" doc:"For how many days evidence is kept."`
+}
+
 // Default is the configuration of a repository without darn.yaml.
 func Default() Config {
 	return Config{
-		Prefer: []string{"role", "label", "placeholder", "text", "alt", "title", "testid", "css"},
-		Limits: Limits{Time: 10 * time.Minute, Attempts: 3, ModelCalls: 25, DeployWait: 5 * time.Minute},
-		Model:  Model{Name: "gpt-5.4"},
+		Prefer:  []string{"role", "label", "placeholder", "text", "alt", "title", "testid", "css"},
+		Limits:  Limits{Time: 10 * time.Minute, Attempts: 3, ModelCalls: 25, DeployWait: 5 * time.Minute},
+		Model:   Model{Name: "gpt-5.4"},
+		Analyze: Analyze{Window: 5, Threshold: 0.75, KeepDays: 30},
 	}
 }

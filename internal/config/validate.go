@@ -24,6 +24,12 @@ func (d *decoder) validate(c Config) error {
 	if err := CheckRepository(c.Frontend); c.Frontend != "" && err != nil {
 		return d.fail("frontend", "%v", err)
 	}
+	if c.Analyze.BugsIn != "" && !repositoryName.MatchString(c.Analyze.BugsIn) {
+		return d.fail("analyze.bugs_in", "not the name of a repository\nWrite it as owner/repo, with no host")
+	}
+	if c.Analyze.Threshold > 1 {
+		return d.fail("analyze.threshold", "cannot be %v\nGive a score from 0 to 1, such as 0.75", c.Analyze.Threshold)
+	}
 	if len(c.Prefer) == 0 {
 		return d.fail("prefer", "the list is empty\nName a kind of locator, or remove the key")
 	}

@@ -18,6 +18,8 @@ type Cause struct {
 	Resolved bool   // the locator found its element
 	Missing  bool   // the locator found nothing
 	Several  bool   // the locator found more than one element where one was needed
+	Unusable string // why the element could not take an action, such as "element is not enabled"
+	Source   string // the line of code that failed
 	At       string // the innermost stack frame, as file:line on the machine that ran the test
 }
 
@@ -27,6 +29,7 @@ var (
 	testTimeout   = regexp.MustCompile(`^Test timeout of \d+ms exceeded`)
 	waitingFor    = regexp.MustCompile(`^waiting for ((?:locator|frameLocator|getBy\w+)\(.*\))(?: to be \w+)?$`)
 	severalFound  = regexp.MustCompile(`strict mode violation: (.+) resolved to \d+ elements`)
+	unusable = regexp.MustCompile(`element is not (?:enabled|visible|editable)|intercepts pointer events`)
 	labelledValue = regexp.MustCompile(`^(Locator|Expected|Received)(?: \w+)?:\s+(.*)`)
 )
 
@@ -45,6 +48,9 @@ func ParseError(text string) Cause {
 		case inCallLog:
 			cause.readCall(strings.TrimLeft(line, "- "))
 		case sourceExcerpt.MatchString(line):
+			if _, code, _ := strings.Cut(line, "|"); line[0] == '>' && cause.Source == "" {
+				cause.Source = strings.TrimSpace(code)
+			}
 		case strings.HasPrefix(line, "at "):
 			if frame := stackFrame.FindStringSubmatch(line); frame != nil && cause.At == "" && !strings.Contains(line, "node_modules") {
 				cause.At = slashed(frame[1])
@@ -67,6 +73,8 @@ func (c *Cause) readCall(line string) {
 		c.Locator = cmp.Or(c.Locator, match[1])
 	} else if strings.Contains(line, "locator resolved to") && !strings.Contains(line, "resolved to 0 elements") {
 		c.Resolved = true
+	} else if state := unusable.FindString(line); state != "" {
+		c.Unusable = strings.Replace(state, "intercepts pointer events", "another element covers it", 1)
 	}
 }
 

@@ -21,7 +21,7 @@ func TestParseError(t *testing.T) {
 		},
 		"an innocent locator in the excerpt": {
 			"Error: no\n\n  4 | await page.getByText('Hi').click();\n> 5 | throw new Error('no');\n    |       ^\n    at /ci/a (new)/a.ts:5:7",
-			Cause{Headline: "no", At: "/ci/a (new)/a.ts:5"},
+			Cause{Headline: "no", Source: "throw new Error('no');", At: "/ci/a (new)/a.ts:5"},
 		},
 	} {
 		got := ParseError(c.text)

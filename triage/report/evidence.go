@@ -11,16 +11,21 @@ import (
 	"github.com/darn-dev/darn/internal/plain"
 )
 
+// IsScreenshot reports whether the attachment shows the page, and not what a comparison expected of it.
+func (a Attachment) IsScreenshot() bool {
+	return path.Ext(a.Path) == ".png" && !strings.Contains(a.Name, "-expected")
+}
+
 // loadEvidence reads a failure's page snapshot and screenshot, if they came with the report.
 func (r *reader) loadEvidence(at place, test *Test) {
 	for _, attachment := range test.Attachments {
-		switch extension := path.Ext(attachment.Path); {
+		switch {
 		case r.evidence > maxEvidenceBytes:
 			return
-		case extension == ".md" && test.Snapshot == "":
+		case path.Ext(attachment.Path) == ".md" && test.Snapshot == "":
 			test.Snapshot = pageSnapshot(string(r.findAttachment(at, attachment.Path)))
 			r.evidence += len(test.Snapshot)
-		case extension == ".png" && r.opts.Screenshots && test.Screenshot == nil && !strings.Contains(attachment.Name, "-expected"):
+		case r.opts.Screenshots && test.Screenshot == nil && attachment.IsScreenshot():
 			if image := r.findAttachment(at, attachment.Path); bytes.HasPrefix(image, []byte("\x89PNG")) {
 				test.Screenshot = image
 				r.evidence += len(image)

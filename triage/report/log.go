@@ -1,13 +1,14 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/darn-dev/darn/triage/store"
 )
 
 const logFormat = "Playwright log"
@@ -135,7 +136,7 @@ func (r *logRun) readLine(line string) bool {
 			if name, ok := parseHeading(trimRule(line)); ok {
 				r.listed++
 				test := r.test(name)
-				test.listed = Worse(cmp.Or(test.listed, r.listing), r.listing)
+				test.listed = store.Worse(test.listed, r.listing)
 			}
 		}
 		return true
@@ -192,9 +193,9 @@ func (r *logRun) readProgress(text string, result Status) bool {
 	case result == Passed && test.marked == Failed && attempt > 1:
 		test.marked = Flaky
 	case result == Skipped && attempt > 1:
-		test.marked = Worse(test.marked, DidNotRun) // a test that was meant to be skipped is not retried
+		test.marked = store.Worse(test.marked, DidNotRun) // a test that was meant to be skipped is not retried
 	case result != "":
-		test.marked = Worse(cmp.Or(test.marked, result), result)
+		test.marked = store.Worse(test.marked, result)
 	}
 	return true
 }

@@ -154,7 +154,7 @@ func FuzzLog(f *testing.F) {
 			t.Errorf("%v for %d tests", r.Counts(), len(r.Tests))
 		}
 		for _, test := range r.Tests {
-			if _, known := severity[test.Status]; !known || len(test.TitlePath) == 0 || strings.Contains(test.Title+ParseError(test.Error).Summary(), "\x1b") {
+			if test.Status == "" || len(test.TitlePath) == 0 || strings.Contains(test.Title+ParseError(test.Error).Summary(), "\x1b") {
 				t.Errorf("%+v", test)
 			}
 		}

@@ -5,18 +5,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/darn-dev/darn/triage/store"
 )
-
-// severity orders the statuses for a test that several files report. A failure is never merged away.
-var severity = map[Status]int{Skipped: 0, DidNotRun: 1, Passed: 2, Flaky: 3, Failed: 4}
-
-// Worse returns the status that stands when a run reports both for one test.
-func Worse(a, b Status) Status {
-	if severity[b] > severity[a] {
-		return b
-	}
-	return a
-}
 
 // Merge joins shards, and reports of one run in several formats, so that each test appears once.
 func Merge(parts ...*Report) *Report {
@@ -119,7 +110,7 @@ func (t *Test) absorb(other *Test) {
 		return // a log marks both alike
 	}
 	detail, rest := *t, *other
-	if Worse(t.Status, other.Status) != t.Status {
+	if store.Worse(t.Status, other.Status) != t.Status {
 		detail, rest = rest, detail
 	}
 	t.Status, t.Attempts, t.Line = detail.Status, max(t.Attempts, other.Attempts), cmp.Or(t.Line, other.Line)

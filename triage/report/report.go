@@ -4,7 +4,6 @@ package report
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -17,15 +16,15 @@ import (
 var ErrNotReport = errors.New("no test report")
 
 // Status is how a test ended, judged against what was expected of it: an expected failure has passed.
-type Status string
+type Status = store.TestStatus
 
 // The statuses.
 const (
-	Passed    Status = "passed"
-	Failed    Status = "failed"
-	Flaky     Status = "flaky" // failed, then passed on a retry
-	Skipped   Status = "skipped"
-	DidNotRun Status = "did-not-run" // blocked by a failed setup or serial test, or cut off
+	Passed    = store.TestPassed
+	Failed    = store.TestFailed
+	Flaky     = store.TestFlaky
+	Skipped   = store.TestSkipped
+	DidNotRun = store.TestDidNotRun
 )
 
 // Framework is what ran a test. A report may name others than these.
@@ -99,40 +98,7 @@ type Attachment struct {
 }
 
 // Counts are numbers of tests by status.
-type Counts struct {
-	Passed    int `json:"passed"`
-	Failed    int `json:"failed"`
-	Flaky     int `json:"flaky"`
-	Skipped   int `json:"skipped"`
-	DidNotRun int `json:"did_not_run"`
-}
-
-// Add counts n more tests.
-func (c *Counts) Add(status Status, n int) {
-	switch status {
-	case Passed:
-		c.Passed += n
-	case Failed:
-		c.Failed += n
-	case Flaky:
-		c.Flaky += n
-	case Skipped:
-		c.Skipped += n
-	case DidNotRun:
-		c.DidNotRun += n
-	}
-}
-
-// Total is the number of tests.
-func (c Counts) Total() int { return c.Passed + c.Failed + c.Flaky + c.Skipped + c.DidNotRun }
-
-func (c Counts) String() string {
-	text := fmt.Sprintf("%d passed, %d failed, %d flaky, %d skipped", c.Passed, c.Failed, c.Flaky, c.Skipped)
-	if c.DidNotRun > 0 {
-		text += fmt.Sprintf(", %d did not run", c.DidNotRun)
-	}
-	return text
-}
+type Counts = store.Counts
 
 // Counts counts the tests themselves, as the totals in a report are often wrong.
 func (r *Report) Counts() Counts {

@@ -10,7 +10,7 @@ build:
 
 # -count=1, as Go's test cache cannot see that a test drives the built binary.
 test:
-	@scripts/provide cc git ssh node chromium actionlint
+	@scripts/provide cc curl git ssh node chromium actionlint
 	$(WITH_TOOLS) go test -count=1 -timeout 20m ./...
 
 demo: build

@@ -45,6 +45,33 @@ func newInitCommand() *cobra.Command {
 	flags.StringVar(&env.URL, "url", "", "its `URL`, which may hold {pr}")
 	flags.StringVar(&env.BaselineURL, "baseline-url", "", "the `URL` of a deployment on which the suite is green")
 	flags.StringVar(&env.Label, "label", "", "the `label` that deploys a frontend PR there")
+	cmd.AddCommand(newInitCICommand())
+	return cmd
+}
+
+func newInitCICommand() *cobra.Command {
+	options := setup.CIOptions{Version: version()}
+	cmd := &cobra.Command{
+		Use:   "ci",
+		Short: "Write the workflows that run darn",
+		Long: "Write the repair, follow-up and nightly workflows to .github/workflows, and the frontend's steps for Actions\n" +
+			"and Drone to .github/darn. A rerun updates those that nobody has edited.",
+		Example: "  darn init ci\n  darn init ci --yes --only nightly --env main --shards 4",
+		Args:    takesNoArguments,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			dir, dialog, err := startDialog(cmd)
+			if err != nil {
+				return err
+			}
+			return setup.InitCI(cmd.Context(), dir, options, dialog)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&options.Only, "only", "", "write one `part`: repair or nightly")
+	flags.StringVar(&options.Environment, "env", "", "the `name` of the environment that runs the frontend's main branch")
+	flags.StringVar(&options.Repository, "repo", "", "this repository, as `owner/repo` (default the origin remote)")
+	flags.IntVar(&options.Shards, "shards", 1, "machines for the nightly tests")
+	flags.IntVar(&options.RepairShards, "repair-shards", 1, "machines for one repair")
 	return cmd
 }
 

@@ -29,7 +29,9 @@ var templateFiles embed.FS
 // render fills in a template. Its delimiters are <% and %>, as workflows are full of {{ and [[.
 func render(name string, data any) (string, error) {
 	templates := template.New("").Delims("<%", "%>")
-	templates.Funcs(template.FuncMap{"yaml": yamlString, "list": yamlList, "code": plain.Code, "places": places, "join": strings.Join})
+	templates.Funcs(template.FuncMap{
+		"yaml": yamlString, "list": yamlList, "numbers": numbers, "shell": shellWord, "code": plain.Code, "places": places, "join": strings.Join,
+	})
 	if _, err := templates.ParseFS(templateFiles, "templates/*"); err != nil {
 		return "", err
 	}

@@ -38,14 +38,6 @@ type facts struct {
 	Conventions string
 }
 
-// CustomConfig is the Playwright config if darn would not find it unasked.
-func (f facts) CustomConfig() string {
-	if slices.Contains(config.PlaywrightConfigs, f.Config) {
-		return ""
-	}
-	return f.Config
-}
-
 // Init writes darn.yaml and the conventions file for the suite in dir, and points AGENTS.md to the latter.
 // It asks for what neither given nor an existing darn.yaml says, and changes nothing that people wrote.
 func Init(ctx context.Context, dir string, given Answers, dialog *Dialog) error {

@@ -97,7 +97,7 @@ func (e exam) github(ctx context.Context) []Finding {
 		return []Finding{failure("GitHub", err)}
 	}
 	var findings []Finding
-	if repo, ok := e.found.Repository(ctx); ok {
+	if repo, ok := e.found.Remote(ctx); ok {
 		findings = permissions(ctx, client, repo, onTests)
 	} else {
 		findings = []Finding{finding(Warning, "GitHub", "this repository has no origin on GitHub, so darn cannot publish\nAdd one with git remote add origin URL")}

@@ -64,8 +64,16 @@ func Load(dir string) (config.Config, *Survey, error) {
 	return cfg, s, err
 }
 
-// Repository is the one that the origin remote names.
-func (s *Survey) Repository(ctx context.Context) (hub.Repo, bool) {
+// CustomConfig is the Playwright config if Playwright would not find it unasked.
+func (s *Survey) CustomConfig() string {
+	if slices.Contains(config.PlaywrightConfigs, s.Config) {
+		return ""
+	}
+	return s.Config
+}
+
+// Remote is the repository that the origin remote names.
+func (s *Survey) Remote(ctx context.Context) (hub.Repo, bool) {
 	return hub.RepoOfRemote(s.git(ctx, "remote", "get-url", "origin"))
 }
 

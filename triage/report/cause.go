@@ -29,7 +29,7 @@ var (
 	testTimeout   = regexp.MustCompile(`^Test timeout of \d+ms exceeded`)
 	waitingFor    = regexp.MustCompile(`^waiting for ((?:locator|frameLocator|getBy\w+)\(.*\))(?: to be \w+)?$`)
 	severalFound  = regexp.MustCompile(`strict mode violation: (.+) resolved to \d+ elements`)
-	unusable = regexp.MustCompile(`element is not (?:enabled|visible|editable)|intercepts pointer events`)
+	unusable      = regexp.MustCompile(`element is not (?:enabled|visible|editable)|intercepts pointer events`)
 	labelledValue = regexp.MustCompile(`^(Locator|Expected|Received)(?: \w+)?:\s+(.*)`)
 )
 

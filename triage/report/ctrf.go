@@ -9,6 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/darn-dev/darn/internal/secret"
 )
 
 type ctrfResults struct {
@@ -144,8 +146,9 @@ func (c *ctrfTest) convert(tool Framework, test *Test) error {
 }
 
 // WriteCTRF writes the report, with its shards merged, as CTRF. The message of a failure is a one-line summary,
-// and its trace the whole error.
+// and its trace the whole error, with secrets masked.
 func (r *Report) WriteCTRF(w io.Writer) error {
+	r = r.Redacted(secret.NewRedactor().String)
 	results := ctrfResults{Tests: make([]ctrfTest, len(r.Tests))}
 	results.Tool.Name, results.Extra.Stopped = string(Playwright), r.Stopped
 	for _, problem := range r.Errors {

@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/darn-dev/darn/internal/secret"
 )
 
 // attempt is one result of a test, as both the JSON and the HTML report write it.
@@ -90,6 +92,8 @@ var (
 	stoppedEarly = regexp.MustCompile(`^(Testing stopped early after \d+ maximum allowed failures|Timed out waiting [\d.]+s for the (entire test run|.* to run))`)
 	builtInStep  = regexp.MustCompile(`^((Before|After) Hooks|Worker Cleanup)$`)
 	titleTag     = regexp.MustCompile(`(?:^|\s)@(\S+)`)
+	// Playwright titles a step with the text that it types, passwords too.
+	typedText = regexp.MustCompile(`(?s)^(Fill|Type|Insert|Press sequentially|keyboard\.(?:type|insertText))(?: ".*"|\(.*\))`)
 )
 
 const interrupted = "it was interrupted"
@@ -141,7 +145,8 @@ func (t *Test) describeFailure(attempts []attempt) {
 	t.Error, t.Attachments = cleanError(messages...), failed.Attachments
 	for _, step := range failed.Steps {
 		if bool(step.Error) || !builtInStep.MatchString(step.Title) {
-			t.Steps = append(t.Steps, Step{Title: strings.TrimSpace(step.Title + " " + step.Subtitle), Failed: bool(step.Error)})
+			title := typedText.ReplaceAllString(step.Title, "$1 "+secret.Mask)
+			t.Steps = append(t.Steps, Step{Title: strings.TrimSpace(title + " " + step.Subtitle), Failed: bool(step.Error)})
 		}
 	}
 }

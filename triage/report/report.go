@@ -4,11 +4,13 @@ package report
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/darn-dev/darn/internal/fault"
 	"github.com/darn-dev/darn/internal/plain"
+	"github.com/darn-dev/darn/internal/secret"
 	"github.com/darn-dev/darn/triage/store"
 )
 
@@ -139,7 +141,7 @@ func (r *Report) Check() error {
 	switch {
 	case len(r.Errors) > 0:
 		return fault.Input("%s has an error outside any test, so it cannot say which tests pass:\n%s\nFix that, and run the tests again",
-			r.name(), plain.Log(plain.Clip(r.Errors[0], 2000)))
+			r.name(), plain.Log(plain.Clip(secret.NewRedactor().String(r.Errors[0]), 2000)))
 	case counts.Total() == 0:
 		return fault.Input("%s is empty: it holds no tests, as happens when a spec fails to load\n%s", r.name(), seeOutput)
 	case counts.Failed > 0:
@@ -155,6 +157,31 @@ func (r *Report) Check() error {
 		}
 	}
 	return nil
+}
+
+// Redacted returns a copy whose titles, errors, steps, annotations and snapshots have been through redact.
+func (r *Report) Redacted(redact func(string) string) *Report {
+	each := func(texts []string) []string {
+		texts = slices.Clone(texts)
+		for i := range texts {
+			texts[i] = redact(texts[i])
+		}
+		return texts
+	}
+	clean := *r
+	clean.Errors, clean.Tests = each(r.Errors), slices.Clone(r.Tests)
+	for i := range clean.Tests {
+		t := &clean.Tests[i]
+		t.Title, t.TitlePath, t.Error, t.Snapshot = redact(t.Title), each(t.TitlePath), redact(t.Error), redact(t.Snapshot)
+		t.Steps, t.Annotations = slices.Clone(t.Steps), slices.Clone(t.Annotations)
+		for j := range t.Steps {
+			t.Steps[j].Title = redact(t.Steps[j].Title)
+		}
+		for j := range t.Annotations {
+			t.Annotations[j].Description = redact(t.Annotations[j].Description)
+		}
+	}
+	return &clean
 }
 
 func (r *Report) name() string {

@@ -11,7 +11,7 @@ import (
 )
 
 // SaveRun stores one report of a run, whole or not at all, and returns the run as it now stands. Reports with
-// the same run.Key add up to one run, whose counts start from run.Counts, the tests that have no result of
+// the same key, commit and version add up to one run. run.Counts are the tests that have no result of
 // their own. A report whose digest is known changes nothing, and added is false.
 func (s *Store) SaveRun(run Run, digest string, results []Result) (saved Run, added bool, err error) {
 	err = transact(s.db, func(tx *sql.Tx) error {
@@ -50,7 +50,7 @@ func findOrAdd(tx *sql.Tx, insert, find string, args ...any) (id int64, err erro
 func addReport(tx *sql.Tx, series int64, run Run, digest string, results []Result) (int64, error) {
 	var started int64
 	err := tx.QueryRow(`INSERT INTO runs (series, key, started, commit_sha, version, link) VALUES (?, ?, ?, ?, ?, ?)
-		ON CONFLICT (series, key) DO UPDATE SET version = iif(version = '', excluded.version, version) RETURNING id, started`,
+		ON CONFLICT DO UPDATE SET link = iif(link = '', excluded.link, link) RETURNING id, started`,
 		series, run.Key, run.Started.UnixMilli(), run.Commit, run.Version, run.Link).Scan(&run.ID, &started)
 	if err != nil {
 		return 0, err

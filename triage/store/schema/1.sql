@@ -51,7 +51,7 @@ CREATE TABLE runs (
   skipped     INTEGER NOT NULL DEFAULT 0,
   did_not_run INTEGER NOT NULL DEFAULT 0,
   duration    INTEGER NOT NULL DEFAULT 0,
-  UNIQUE (series, key)
+  UNIQUE (series, key, commit_sha, version)
 );
 CREATE INDEX runs_by_start ON runs (series, started);
 

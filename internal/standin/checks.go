@@ -117,12 +117,10 @@ func (r *Repo) runView(run *Run) object {
 	})
 }
 
-// jobView serves as the job and as its check run.
 func (r *Repo) jobView(run *Run) object {
-	return with(node(run.id), run.progress(), urls(r.api(), "html run check_run details"), each(stamp, "started_at completed_at"),
-		each(nil, "workflow_name head_branch runner_id runner_name runner_group_id runner_group_name external_id check_suite app"), object{
-			"name": "smoke", "run_id": run.id, "head_sha": run.SHA, "labels": []string{}, "pull_requests": []object{},
-			"output": with(each(nil, "title summary text"), urls(r.api(), "annotations"), object{"annotations_count": 0}),
+	return with(node(run.id), run.progress(), urls(r.api(), "html run check_run"), each(stamp, "started_at completed_at"),
+		each(nil, "workflow_name head_branch runner_id runner_name runner_group_id runner_group_name"), object{
+			"name": "smoke", "run_id": run.id, "head_sha": run.SHA, "labels": []string{},
 		})
 }
 
@@ -210,9 +208,8 @@ func (g *GitHub) routeChecks() {
 		run.Reruns++
 		return answer{http.StatusCreated, object{}}
 	}))
-	g.route("GET", "/commits/{ref}/check-runs", "checks=read", overRuns("check_runs", func(c call, run *Run) []object {
-		return only(run.SHA == c.PathValue("ref"), c.repo.jobView(run))
-	}))
+	// darn asks for commits only to try the permission.
+	g.route("GET", "/commits", "contents=read", func(call) answer { return answer{http.StatusOK, []object{}} })
 	g.route("GET", "/commits/{ref}/status", "statuses=read", combinedStatus)
 	g.route("GET", "/deployments", "deployments=read", listDeployments)
 	g.route("GET", "/deployments/{id}/statuses", "deployments=read", deploymentStatuses)

@@ -25,7 +25,7 @@ func (n Need) String() string {
 // readProbes are the cheapest calls that take each permission.
 var readProbes = map[string]string{
 	"pull_requests": "pulls", "issues": "issues", "actions": "actions/runs", "deployments": "deployments",
-	"statuses": "commits/HEAD/status", "checks": "commits/HEAD/check-runs",
+	"statuses": "commits/HEAD/status", "contents": "commits",
 }
 
 // Has checks a permission without writing. GitHub lists the permissions of an App and the scopes of a classic

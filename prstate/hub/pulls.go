@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"net/http"
 	"slices"
 	"strings"
@@ -18,6 +19,15 @@ import (
 func (c *Client) Pull(ctx context.Context, ref Ref) (*github.PullRequest, error) {
 	pull, _, err := c.PullRequests.Get(ctx, ref.Owner, ref.Name, ref.Number)
 	return pull, c.Explain(err, "read %s", ref)
+}
+
+// OpenPulls walks a repository's open pull requests, the last updated first.
+func (c *Client) OpenPulls(ctx context.Context, repo Repo) iter.Seq2[*github.PullRequest, error] {
+	return All(func(page github.ListOptions) ([]*github.PullRequest, *github.Response, error) {
+		pulls, response, err := c.PullRequests.List(ctx, repo.Owner, repo.Name,
+			&github.PullRequestListOptions{State: "open", Sort: "updated", Direction: "desc", ListOptions: page})
+		return pulls, response, c.Explain(err, "list the pull requests of %s", repo)
+	})
 }
 
 // Merged reads merged_at, as lists leave the merged field out.

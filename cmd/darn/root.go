@@ -19,5 +19,6 @@ func newRootCommand() *cobra.Command {
 	root.Version = version()
 	root.AddCommand(newInitCommand())
 	root.AddCommand(newDoctorCommand())
+	root.AddCommand(newFailuresCommand(), newDispatchCommand(), newNightlyCommand(), newFollowupCommand())
 	return root
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,8 +32,34 @@ func (d *decoder) fail(path, format string, args ...any) error {
 	return fault.Input("%s: %s: %s", d.origins[path], path, fmt.Sprintf(format, args...))
 }
 
+// slips are what pasting leaves behind. The eye misses them, and the library's errors do not name them.
+var slips = []struct {
+	pattern       *regexp.Regexp
+	cause, remedy string
+}{
+	{regexp.MustCompile(`^ *\t\s*[^\s#]`), "is indented with a tab", "Indent with spaces"},
+	{regexp.MustCompile(`^ *(?:[\w-]+:)?\x{a0}`), "holds a no-break space", "Type a plain space in its place"},
+	{regexp.MustCompile("^```"), "is a Markdown fence", "Remove it"},
+}
+
 func (d *decoder) document(file string, text []byte, cfg *Config) error {
 	d.file = file
+	err := d.documents(text, cfg)
+	if err == nil {
+		return nil
+	}
+	for i, line := range bytes.Split(text, []byte("\n")) {
+		for _, slip := range slips {
+			if slip.pattern.Match(line) {
+				return fault.Input("%s:%d: this line %s\n%s", file, i+1, slip.cause, slip.remedy)
+			}
+		}
+	}
+	return err
+}
+
+func (d *decoder) documents(text []byte, cfg *Config) error {
+	file := d.file
 	stream := yaml.NewDecoder(bytes.NewReader(text))
 	for read := false; ; {
 		var doc yaml.Node
@@ -45,7 +72,7 @@ func (d *decoder) document(file string, text []byte, cfg *Config) error {
 			err = doc.Decode(new(any))
 		}
 		if err != nil {
-			return fault.Input("%s is not valid YAML: %s\nSave it as UTF-8, indent with spaces, and quote values that start with @, * or {",
+			return fault.Input("%s is not valid YAML: %s\nCheck its indentation and its encoding, and quote values that start with @, * or {",
 				file, strings.TrimPrefix(err.Error(), "yaml: "))
 		}
 		top := doc.Content[0]

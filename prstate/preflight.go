@@ -27,12 +27,14 @@ import (
 // ErrMoved means that the frontend PR, or its deployment, is no longer at the commit that darn was to judge.
 var ErrMoved = errors.New("nothing was published")
 
-const pollEvery = 5 * time.Second
+const pollEvery = 10 * time.Second
 
 // site is the deployment under test.
 type site struct {
 	config.Environment
 	perPull bool // each pull request has a deployment of its own
+	// elsewhere holds the GitHub deployments that went to other sites. Asking about them at each poll would use up the rate limit.
+	elsewhere map[int64]bool
 }
 
 // chooseSite takes URLs from flags and darn.yaml alone. An event only picks among the environments there.
@@ -51,7 +53,7 @@ func (f *Flow) chooseSite(job *triage.Job, pull *github.PullRequest) error {
 	if err != nil {
 		return err
 	}
-	f.site = site{env, o.Config.Environments[env.Name].NeedsPR()}
+	f.site = site{env, o.Config.Environments[env.Name].NeedsPR(), map[int64]bool{}}
 	if o.URL != "" && strings.TrimRight(o.URL, "/") != strings.TrimRight(env.URL, "/") {
 		// What darn.yaml knows about the environment's deployment says nothing about this one.
 		f.site.Name, f.site.VersionURL, f.site.perPull = "", o.Getenv("DARN_VERSION_URL"), true
@@ -218,7 +220,7 @@ func (f *Flow) liveDeployment(ctx context.Context, pull *github.PullRequest) (sh
 			return "", false, f.client.Explain(err, "list the deployments of %s", f.pr.Repo)
 		}
 		for _, deployment := range listed {
-			if _, seen := own[deployment.GetID()]; !seen {
+			if _, seen := own[deployment.GetID()]; !seen && !f.site.elsewhere[deployment.GetID()] {
 				own[deployment.GetID()] = narrowed && strings.EqualFold(deployment.GetEnvironment(), f.site.Name)
 				deployments = append(deployments, deployment)
 			}
@@ -235,6 +237,8 @@ func (f *Flow) liveDeployment(ctx context.Context, pull *github.PullRequest) (sh
 			if known = true; latest.GetState() == "success" {
 				return deployment.GetSHA(), true, nil
 			}
+		} else if slices.Contains([]string{"success", "inactive", "failure", "error"}, latest.GetState()) {
+			f.site.elsewhere[deployment.GetID()] = true
 		}
 	}
 	return "", known, nil

@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -104,7 +105,12 @@ func (a *app) install(ctx context.Context, repo Repo) (*install, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		a.installs[repo] = &install{ghinstallation.NewFromAppsTransport(a.signer, found.GetID()), found.GetPermissions()}
+		tokens := ghinstallation.NewFromAppsTransport(a.signer, found.GetID())
+		// Left nil, the options are sent as null, which GitHub's description does not allow. Their type is another go-github's.
+		if err := json.Unmarshal([]byte("{}"), &tokens.InstallationTokenOptions); err != nil {
+			return nil, err
+		}
+		a.installs[repo] = &install{tokens, found.GetPermissions()}
 	}
 	a.latest = a.installs[repo]
 	return a.latest, nil

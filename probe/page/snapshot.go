@@ -271,3 +271,15 @@ func Quote(text string) string {
 	}
 	return `"` + text + `"`
 }
+
+// Rewrite passes every text of the snapshot through change.
+func (s *Snapshot) Rewrite(change func(string) string) {
+	s.URL = change(s.URL)
+	for _, e := range s.Elements {
+		e.Name, e.Label, e.Lead, e.Tail = change(e.Name), change(e.Label), change(e.Lead), change(e.Tail)
+		for name, value := range e.Attrs {
+			e.Attrs[name] = change(value)
+		}
+	}
+	_ = s.Link() // the tree is as it was
+}

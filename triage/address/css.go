@@ -1,0 +1,159 @@
+package address
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn-dev/darn/probe/page"
+	"github.com/darn-dev/darn/triage/match"
+	"github.com/darn-dev/darn/triage/words"
+)
+
+// selector is a CSS selector with a cost: the lower, the more readily a test engineer would write it.
+type selector struct {
+	text string
+	cost float64
+	own  bool // it picks one element out of its like, so it cannot stand for a list
+}
+
+var (
+	plainName = regexp.MustCompile(`^-?[A-Za-z_][\w-]*$`)
+	utility   = regexp.MustCompile(`^-?([mp][trblxyse]?|[wh]|d|z|gap|col|row|text|bg|border|font|flex|grid|items|justify|align|rounded|shadow|space|overflow|float|position|min|max)(-|$)|^(block|inline|hidden|relative|absolute|clearfix|odd|even|fade|in)$|(^|-)(enter|leave|appear|hover|motion|ltr|rtl|wave)(-|$)`)
+	simple    = regexp.MustCompile(`\[[^\]]*\]|:[\w-]+(?:\([^)]*\))?|[#.]?[A-Za-z_][\w-]*`)
+)
+
+func attribute(name, value string) string {
+	return "[" + name + `="` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(value) + `"]`
+}
+
+// marks returns the simple selectors that an element can be relied on to keep. hints are the old selector's words.
+func marks(snapshot *page.Snapshot, e *page.Element, hints []string) []selector {
+	var all []selector
+	add := func(text string, cost float64, own bool) {
+		names := words.SplitName(text)
+		// A state that the old locator did not ask for may pass.
+		if words.LostState(names, hints) == "" || strings.HasPrefix(text, "#") || strings.HasPrefix(text, "[data-") {
+			all = append(all, selector{text, cost - 1.5*words.Covers(names, hints) - words.Covers(hints, names) + float64(len(text))/200, own})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(e.Attrs)) {
+		switch value := e.Attrs[name]; {
+		case name == "class":
+			for _, class := range e.Classes() {
+				if stem := words.ModuleStem(class); stem != "" {
+					add(`[class*="`+stem+`"]`, 3.4, false)
+				} else if plainName.MatchString(class) && !words.Generated(class) && !utility.MatchString(class) {
+					add("."+class, 3, false)
+				}
+			}
+		case value == "" || len(value) > 60 || !plainName.MatchString(name):
+		case name == "aria-label" || name == "placeholder" || name == "title" || name == "alt":
+			add(attribute(name, value), 2.8, true)
+		case words.Generated(value) || words.Generated(name) || len(words.SplitName(value)) == 0:
+		case name == snapshot.TestIDName():
+			add(attribute(name, value), 0, false)
+		case name == "id" && plainName.MatchString(value):
+			add("#"+value, 1, true)
+		case name == "id" || name == "name":
+			add(attribute(name, value), 1.8, true)
+		case strings.HasPrefix(name, "data-"):
+			add(attribute(name, value), 2.9, false)
+		case name == "href" || name == "value" || name == "for":
+			add(attribute(name, value), 3.2, true)
+		case name == "aria-sort" || name == "aria-current" || value == "true" && slices.Contains([]string{"aria-selected", "aria-checked", "aria-expanded", "aria-pressed"}, name):
+			add(attribute(name, value), 2.6, false)
+		case name == "role" || name == "type":
+			add(attribute(name, value), 3.6, false)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b selector) int { return cmp.Compare(a.cost, b.cost) })
+	return all[:min(len(all), 8)]
+}
+
+// selectors returns CSS for an element alone.
+func selectors(snapshot *page.Snapshot, e *page.Element, hints []string) []selector {
+	own := marks(snapshot, e, hints)
+	var all []selector
+	for i, mark := range own {
+		tagged := selector{e.Tag + mark.text, mark.cost + 0.3, mark.own}
+		if strings.HasPrefix(mark.text, "[") && !strings.HasPrefix(mark.text, "["+snapshot.TestIDName()) {
+			all = append(all, selector{tagged.text, mark.cost, mark.own})
+		} else {
+			all = append(all, mark, tagged)
+		}
+		for _, other := range own[:i] {
+			all = append(all, selector{other.text + mark.text, max(mark.cost, other.cost) + 1.2, mark.own || other.own})
+		}
+	}
+	if e.Tag != "div" && e.Tag != "span" {
+		all = append(all, selector{e.Tag, 5.5, false})
+	}
+	return all
+}
+
+// containers returns CSS for what lies around an element, the nearest cheapest.
+func containers(snapshot *page.Snapshot, e *page.Element, hints []string) []selector {
+	var all []selector
+	for at, distance := e.Up, 0.0; at != nil && at.Depth > 1 && distance < 14; at, distance = at.Up, distance+1 {
+		own := marks(snapshot, at, hints)
+		for _, mark := range own[:min(len(own), 3)] {
+			all = append(all, selector{mark.text, mark.cost + distance/8, mark.own && match.Record(at) == at})
+		}
+		if slices.Contains([]string{"tbody", "thead", "tfoot", "form", "dialog", "nav", "header", "footer", "main", "aside", "table"}, at.Tag) {
+			all = append(all, selector{at.Tag, 3.2 + distance/8, false})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b selector) int { return cmp.Compare(a.cost, b.cost) })
+	return all[:min(len(all), 14)]
+}
+
+// retouched returns the old selector with one part changed, which is the smallest repair and keeps its parameters.
+func retouched(snapshot *page.Snapshot, old string, e *page.Element, hints []string) []selector {
+	if strings.Contains(old, "//") || strings.Contains(old, "=") && !strings.Contains(old, "[") || strings.Contains(old, ">>") {
+		return nil
+	}
+	last := match.LastCompound(old)
+	var all []selector
+	for _, at := range simple.FindAllStringIndex(old, -1) {
+		part := old[at[0]:at[1]]
+		swap := func(with selector, cost float64) {
+			if with.text != part {
+				all = append(all, selector{old[:at[0]] + with.text + old[at[1]:], cost, with.own})
+			}
+		}
+		isTag, names := !strings.ContainsAny(part[:1], "#.[:"), words.SplitName(part)
+		whole := (at[0] == 0 || strings.ContainsAny(old[at[0]-1:at[0]], " >+~")) && (at[1] == len(old) || strings.ContainsAny(old[at[1]:at[1]+1], " >+~"))
+		switch {
+		case part[0] == ':':
+		case at[0] >= last && isTag && !whole:
+			swap(selector{text: e.Tag}, -1)
+		case at[0] >= last:
+			for _, mark := range marks(snapshot, e, slices.Concat(names, hints)) {
+				swap(mark, mark.cost-0.4-words.Covers(words.SplitName(mark.text), names))
+			}
+		case whole || !isTag:
+			for _, mark := range containers(snapshot, e, names) {
+				if whole || strings.ContainsAny(mark.text[:1], "#.[") {
+					swap(mark, mark.cost+0.2-1.5*words.Covers(words.SplitName(mark.text), names))
+				}
+			}
+		}
+	}
+	for _, mark := range marks(snapshot, e, hints) {
+		all = append(all, selector{old + mark.text, mark.cost + 0.1, mark.own})
+	}
+	if strings.Contains(old, ">") {
+		all = append(all, selector{page.Squash(strings.ReplaceAll(old, ">", " ")), 2.5, false})
+	}
+	// Both a container and the element itself may have changed, as in "ul li.done".
+	if rest := old[last:]; last > 0 && strings.ContainsAny(rest, "#.[") {
+		all = append(all, selector{rest, 3.8, false})
+		if first, _, cut := strings.Cut(old, " "); cut && len(first)+1 < last {
+			all = append(all, selector{first + " " + rest, 2.4, false})
+		}
+	}
+	return all
+}

@@ -1,0 +1,201 @@
+package address
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/darn-dev/darn/probe/locator"
+	"github.com/darn-dev/darn/probe/page"
+	"github.com/darn-dev/darn/triage/match"
+	"github.com/darn-dev/darn/triage/words"
+)
+
+// option is one way to address an element. The lowest rank that works is taken.
+type option struct {
+	links locator.Locator
+	rank  float64
+	own   bool // it holds the element's own wording or id, so it cannot stand for a list
+}
+
+var kinds = map[locator.Method]string{
+	locator.Role: "role", locator.Label: "label", locator.Placeholder: "placeholder", locator.ByText: "text",
+	locator.AltText: "alt", locator.Title: "title", locator.TestID: "testid", locator.CSS: "css",
+}
+
+// Ranks are ten apart for each step in the suite's order of preference.
+const (
+	step       = 10
+	lastResort = 12 * step
+)
+
+// writer proposes replacements for one link.
+type writer struct {
+	Request
+	old   locator.Link
+	hints []string
+}
+
+func (w writer) rank(method locator.Method) float64 {
+	if w.KeepKind && method == w.old.Method && method != locator.CSS {
+		return -step
+	}
+	if at := slices.Index(w.Prefer, kinds[method]); at >= 0 {
+		return float64(at * step)
+	}
+	return float64(len(w.Prefer) * step)
+}
+
+// options returns the ways to address e, alone and within a container.
+func (w writer) options(e *page.Element) []option {
+	semantic := w.semantic(e)
+	all := slices.Clone(semantic)
+	css := w.rank(locator.CSS)
+	addCSS := func(prefix string, from []selector, extra float64, own bool) {
+		for _, s := range from {
+			all = append(all, option{locator.Locator{locator.Select(prefix + s.text)}, css + 2 + s.cost + extra, s.own || own})
+		}
+	}
+	own := selectors(w.Page, e, w.hints)
+	addCSS("", own, 0, false)
+	if w.old.Method == locator.CSS {
+		addCSS("", retouched(w.Page, w.old.Arg.Value, e, w.hints), 0, false)
+	}
+	slices.SortStableFunc(own, func(a, b selector) int { return cmp.Compare(a.cost, b.cost) })
+	best := append(slices.Clip(own[:min(len(own), 5)]), selector{e.Tag, 4.2, false})
+	for _, around := range containers(w.Page, e, w.hints) {
+		addCSS(around.text+" ", best, 1.2+max(around.cost, 0)/2, around.own)
+		for _, inner := range semantic {
+			all = append(all, option{slices.Concat(locator.Locator{locator.Select(around.text)}, inner.links), max(inner.rank, css+5) + around.cost/2 + inner.rank/100, inner.own || around.own})
+		}
+	}
+	for _, around := range w.scopes(e) {
+		for _, inner := range semantic {
+			all = append(all, option{slices.Concat(around.links, inner.links), max(inner.rank+1, min(css, w.rank(locator.TestID)+step)-4) + around.rank + inner.rank/100, inner.own || around.own})
+		}
+	}
+	return all
+}
+
+// scopes returns the named regions around an element.
+func (w writer) scopes(e *page.Element) []option {
+	var all []option
+	for at := e.Up; at != nil && len(all) < 5; at = at.Up {
+		rank := float64(len(all)) / 4
+		switch id := w.Page.TestID(at); {
+		case id != "" && !words.Generated(id):
+			all = append(all, option{locator.Locator{locator.By(locator.TestID, id)}, rank, false})
+		case at.Label != "" && at.Role != "" && usable(at.Label):
+			all = append(all, option{locator.Locator{locator.Named(at.Role, at.Label)}, rank, false})
+		case slices.Contains([]string{"dialog", "alertdialog", "navigation", "menu", "listbox", "banner", "contentinfo", "main", "tablist"}, at.Role):
+			all = append(all, option{locator.Locator{locator.By(locator.Role, at.Role)}, rank, false})
+		}
+	}
+	return all
+}
+
+// singular are the roles that say enough without a name.
+var singular = []string{"alert", "status", "dialog", "alertdialog", "table", "grid", "main", "navigation", "menu", "listbox", "tooltip", "progressbar", "tabpanel", "banner", "contentinfo"}
+
+func (w writer) semantic(e *page.Element) []option {
+	var all []option
+	// Content is an address where the old locator used it so. Elsewhere it is data, which the next run may not have.
+	worded := match.ReadIntent(w.old, "").Wording != ""
+	addWorded := func(method locator.Method, text string, isData bool, link func(string) locator.Link) {
+		for i, variant := range w.variants(text) {
+			for j, exact := range []bool{w.old.Exact, true} {
+				if l := link(variant); j == 0 && (!exact || i == 0) || !w.old.Exact && variant == text && j == 1 {
+					l.Exact = exact
+					rank := w.rank(method) + float64(i) + float64(j)/2 + 2*boolean(i == 0 && words.HasNumber(text) && !words.HasNumber(w.old.String()))
+					all = append(all, option{locator.Locator{l}, rank + lastResort*boolean(isData && !worded), true})
+				}
+			}
+		}
+	}
+	if e.Role != "" && !e.Is(page.Unspoken) {
+		role := locator.By(locator.Role, e.Role)
+		role.Options = w.roleOptions(e)
+		addWorded(locator.Role, e.Name, e.Label == "" && !e.Control() && !slices.Contains([]string{"heading", "columnheader", "img"}, e.Role), func(name string) locator.Link {
+			named := role
+			named.Name = &locator.Text{Value: name}
+			return named
+		})
+		switch {
+		case w.old.Method == locator.Role && w.old.Name == nil:
+			all = append(all, option{locator.Locator{role}, w.rank(locator.Role) - 1, false})
+		case slices.Contains(singular, e.Role):
+			all = append(all, option{locator.Locator{role}, w.rank(locator.Role) + 6, false})
+		case e.Control() || slices.Contains([]string{"row", "listitem", "heading", "cell"}, e.Role):
+			all = append(all, option{locator.Locator{role}, w.rank(locator.CSS) + 6, false})
+		}
+	}
+	for method, text := range map[locator.Method]string{
+		locator.Label: e.Label, locator.Placeholder: e.Attrs["placeholder"], locator.AltText: e.Attrs["alt"], locator.Title: e.Attrs["title"], locator.ByText: e.Text,
+	} {
+		isData := method == locator.ByText && !e.Control() && !e.Is(page.Pointer)
+		if method != locator.ByText || !e.Is(page.Editable) || w.Call.Points() {
+			addWorded(method, text, isData, func(value string) locator.Link { return locator.By(method, value) })
+		}
+	}
+	if id := w.Page.TestID(e); id != "" && (!words.Generated(id) || len(w.parameters()) > 0) {
+		all = append(all, option{locator.Locator{locator.By(locator.TestID, id)}, w.rank(locator.TestID), false})
+	}
+	slices.SortStableFunc(all, func(a, b option) int { return cmp.Compare(a.rank, b.rank) })
+	return all
+}
+
+// roleOptions keeps the states that the old link asked for, and follows a heading to its new level.
+func (w writer) roleOptions(e *page.Element) map[string]any {
+	if w.old.Method != locator.Role || len(w.old.Options) == 0 {
+		return nil
+	}
+	options := maps.Clone(w.old.Options)
+	if _, had := options["level"]; had && e.Role == "heading" {
+		options["level"] = float64(e.Level())
+	} else {
+		delete(options, "level")
+	}
+	return options
+}
+
+func (w writer) parameters() []string { return w.Source.Parameters(w.old) }
+
+var aside = regexp.MustCompile(`\s*(?:[:(,*]|\s[-–—]\s|\s\d+$).*$`)
+
+// variants returns a text and the parts of it that could stand for it, as names often carry a count or a state.
+func (w writer) variants(text string) []string {
+	var all []string
+	add := func(variant string) {
+		if usable(variant) && !slices.Contains(all, variant) && strings.Contains(strings.ToLower(text), strings.ToLower(variant)) {
+			all = append(all, variant)
+		}
+	}
+	add(strings.TrimRight(text, " *"))
+	add(text)
+	add(strings.TrimFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
+	if wording := match.ReadIntent(w.old, "").Wording; len(wording) > 2 {
+		add(wording)
+	}
+	if short := aside.ReplaceAllString(text, ""); len(short) > 2 {
+		add(short)
+	}
+	for _, value := range w.parameters() {
+		add(value)
+	}
+	return all
+}
+
+// usable rules out what would not read as a name: long texts, and the glyphs of icon fonts.
+func usable(text string) bool {
+	return len(text) <= 90 && len(words.Split(text)) > 0 && !strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Co, r) || r == '\\' })
+}
+
+func boolean(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}

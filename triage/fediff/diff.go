@@ -1,0 +1,218 @@
+// Package fediff reads the frontend's diff as evidence: which string was replaced by which, and which was deleted.
+package fediff
+
+import (
+	"bytes"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bluekeyes/go-gitdiff/gitdiff"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/triage/store"
+)
+
+const (
+	// MaxSize is the largest diff that is read.
+	MaxSize = 64 << 20
+	// maxLine leaves out minified and generated lines, which say nothing that a person wrote.
+	maxLine = 2000
+)
+
+// Diff is a parsed frontend diff. A nil Diff has no changes.
+type Diff struct{ blocks []*block }
+
+// block is a run of removed and added lines.
+type block struct {
+	file           string
+	hunk           *gitdiff.TextFragment
+	from, to       int // its lines in the hunk
+	line           int // where it starts in the new file
+	removed, added []*piece
+}
+
+// Prose and lock files change no page, and tests only repeat what pages say.
+var ignoredFile = regexp.MustCompile(`(?i)(^|/)(package-lock\.json|yarn\.lock|pnpm-lock\.yaml|changelog[^/]*|readme[^/]*)$|\.(snap|map|min\.js)$|\.(test|spec|stories)\.\w+$`)
+
+// Parse reads a unified diff. Empty text gives nil.
+func Parse(text []byte) (*Diff, error) {
+	if len(text) > MaxSize {
+		return nil, fault.Input("the frontend diff is larger than %d MiB\nLeave generated files out of it", MaxSize>>20)
+	}
+	text, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), text)
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, nil
+	}
+	text = bytes.ReplaceAll(colours.ReplaceAll(text, nil), []byte("\r\n"), []byte("\n"))
+	files, _, err := gitdiff.Parse(bytes.NewReader(text))
+	if err == nil && len(files) == 0 {
+		err = errors.New("it names no changed file")
+	}
+	if err != nil {
+		return nil, fault.Input("the frontend diff is not a unified diff: %w\nMake one with git diff main...HEAD", err)
+	}
+	d := &Diff{}
+	for _, file := range files {
+		name := file.NewName
+		if name == "" {
+			name = file.OldName
+		}
+		for _, hunk := range file.TextFragments {
+			if !ignoredFile.MatchString(name) {
+				d.addHunk(name, hunk)
+			}
+		}
+	}
+	return d, nil
+}
+
+var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
+func (d *Diff) addHunk(file string, hunk *gitdiff.TextFragment) {
+	var current *block
+	number := int(hunk.NewPosition)
+	for i, line := range hunk.Lines {
+		if line.Op == gitdiff.OpContext {
+			current = nil
+			number++
+			continue
+		}
+		if current == nil {
+			current = &block{file: file, hunk: hunk, from: i, line: max(1, number)}
+			d.blocks = append(d.blocks, current)
+		}
+		current.to = i + 1
+		if line.Op == gitdiff.OpAdd {
+			current.added = append(current.added, cut(line.Line, number)...)
+			number++
+		} else {
+			current.removed = append(current.removed, cut(line.Line, 0)...)
+		}
+	}
+}
+
+func (b *block) quote(line int) *store.Hunk {
+	const context, most = 2, 24
+	var text strings.Builder
+	lines := b.hunk.Lines[max(0, b.from-context):min(len(b.hunk.Lines), b.to+context)]
+	for _, l := range lines[:min(len(lines), most)] {
+		text.WriteString(l.Op.String() + strings.ToValidUTF8(strings.TrimRight(l.Line[:min(len(l.Line), 300)], "\n"), "") + "\n")
+	}
+	return &store.Hunk{File: b.file, Line: max(line, b.line), Text: text.String()}
+}
+
+// Change is what the diff did to one place that held a string.
+type Change struct {
+	Hunk     *store.Hunk
+	old, now *piece
+}
+
+// Deleted reports whether nothing took the string's place.
+func (c Change) Deleted() bool { return c.now == nil }
+
+// Changes returns the removed places that held any of the strings.
+func (d *Diff) Changes(wanted ...string) []Change {
+	if d == nil {
+		return nil
+	}
+	const most = 200
+	var changes []Change
+	for _, b := range d.blocks {
+		for i, old := range b.removed {
+			if len(changes) < most && slices.ContainsFunc(wanted, old.mentions) {
+				change := Change{old: old, now: b.successor(i), Hunk: b.quote(0)}
+				if change.now != nil {
+					change.Hunk.Line = change.now.line
+				}
+				changes = append(changes, change)
+			}
+		}
+	}
+	return changes
+}
+
+// Support says how strongly the change leads to an element with these signals: 0 for not at all. It also returns
+// the longest signal that the change brought in, if any.
+func (c Change) Support(signals []string) (strength int, renamedTo string) {
+	if c.now == nil {
+		return 0, ""
+	}
+	kept := 0
+	for _, literal := range c.now.literals() {
+		at := slices.IndexFunc(signals, literal.matches)
+		if at < 0 {
+			continue
+		}
+		if slices.ContainsFunc(c.old.literals(), func(old literalText) bool { return old.text == literal.text }) {
+			kept += literal.weight
+			continue
+		}
+		strength += 2 * literal.weight
+		if len(signals[at]) > len(renamedTo) {
+			renamedTo = signals[at]
+		}
+	}
+	// What stayed on a line names the same element only if the line is one tag. In code it may be the next in a list.
+	if strength > 0 || c.now.tag {
+		strength += kept
+	}
+	return strength, renamedTo
+}
+
+// Adds returns a hunk that brings in one of the signals, and whether the diff removes that signal nowhere.
+func (d *Diff) Adds(signals ...string) (hunk *store.Hunk, fresh bool) {
+	if d == nil {
+		return nil, false
+	}
+	for _, signal := range signals {
+		holds := func(p *piece) bool { return p.spells(signal) }
+		for _, b := range d.blocks {
+			if at := slices.IndexFunc(b.added, holds); at >= 0 {
+				hunk = b.quote(b.added[at].line)
+				if !slices.ContainsFunc(d.blocks, func(other *block) bool { return slices.ContainsFunc(other.removed, holds) }) {
+					return hunk, true
+				}
+				break
+			}
+		}
+	}
+	return hunk, false
+}
+
+// Suspect returns the change whose hunk shares the most with a page's signals and a failure's words, or nil.
+func (d *Diff) Suspect(place string, clues []string) *store.Hunk {
+	if d == nil {
+		return nil
+	}
+	var best *block
+	most := 0
+	for _, b := range d.blocks {
+		if score := b.relevance(place, clues); score > most {
+			best, most = b, score
+		}
+	}
+	if best == nil {
+		return nil
+	}
+	return best.quote(0)
+}
+
+func (b *block) relevance(place string, clues []string) int {
+	score := 0
+	for _, clue := range clues {
+		holds := func(p *piece) bool { return p.mentions(clue) }
+		if slices.ContainsFunc(b.removed, holds) || slices.ContainsFunc(b.added, holds) {
+			score += 3
+		} else if len(clue) > 3 && slices.ContainsFunc(b.hunk.Lines, func(l gitdiff.Line) bool { return strings.Contains(l.Line, clue) }) {
+			score++
+		}
+	}
+	if name := place[strings.LastIndexByte(place, '/')+1:]; len(name) > 2 && strings.Contains(strings.ToLower(b.file), strings.ToLower(name)) {
+		score += 4
+	}
+	return score
+}

@@ -1,0 +1,140 @@
+package fediff
+
+import (
+	"html"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/darn-dev/darn/triage/words"
+)
+
+// piece is one tag of a changed line with the text after it, or the whole line if it has no tags.
+type piece struct {
+	text     string
+	line     int
+	tag      bool
+	literals func() []literalText
+	tokens   func() []string
+}
+
+// literalText is a string in source, which may have holes that are filled at run time.
+type literalText struct {
+	text   string
+	parts  []string // lower case, around the holes
+	weight int      // how much of it is fixed
+}
+
+var (
+	openingTag = regexp.MustCompile(`<[a-zA-Z]`)
+	hole       = regexp.MustCompile(`\$?\{\{?[^{}]*\}\}?|<%.*?%>|%[sd]`)
+	quoted     = []*regexp.Regexp{
+		regexp.MustCompile(`"((?:[^"\\]|\\.)*)"`), regexp.MustCompile(`'((?:[^'\\]|\\.)*)'`), regexp.MustCompile("`([^`]*)`"),
+		regexp.MustCompile(`[^=]>([^<>]+)(?:<|$)`),
+		regexp.MustCompile(`^\s*(?:[\w.-]+\s*[:=]\s+)?([^<>=;"'()]+)$`), // text alone on a line, or a value in YAML or properties
+	}
+	unescape = strings.NewReplacer(`\'`, `'`, `\"`, `"`)
+)
+
+func cut(line string, number int) []*piece {
+	if len(line) > maxLine {
+		return nil
+	}
+	var pieces []*piece
+	starts := []int{0}
+	for _, at := range openingTag.FindAllStringIndex(line, -1) {
+		starts = append(starts, at[0])
+	}
+	for i, start := range starts {
+		end := len(line)
+		if i+1 < len(starts) {
+			end = starts[i+1]
+		}
+		if text := strings.TrimSpace(line[start:end]); text != "" {
+			pieces = append(pieces, &piece{
+				text: text, line: number, tag: i > 0,
+				literals: sync.OnceValue(func() []literalText { return literalsIn(text) }),
+				tokens:   sync.OnceValue(func() []string { return words.Split(text) }),
+			})
+		}
+	}
+	return pieces
+}
+
+func literalsIn(text string) []literalText {
+	var all []literalText
+	for _, pattern := range quoted {
+		for _, found := range pattern.FindAllStringSubmatch(text, -1) {
+			literal := literalText{text: strings.Join(strings.Fields(html.UnescapeString(unescape.Replace(found[1]))), " ")}
+			literal.parts = hole.Split(strings.ToLower(literal.text), -1)
+			literal.weight = len(strings.Join(words.Split(strings.Join(literal.parts, " ")), ""))
+			if literal.weight >= 2 && !slices.ContainsFunc(all, func(l literalText) bool { return l.text == literal.text }) {
+				all = append(all, literal)
+			}
+		}
+	}
+	return all
+}
+
+// matches reports whether the literal can come out as this text.
+func (l literalText) matches(text string) bool {
+	rest, ok := strings.CutPrefix(strings.ToLower(text), l.parts[0])
+	if len(l.parts) == 1 || !ok {
+		return ok && rest == ""
+	}
+	if rest, ok = strings.CutSuffix(rest, l.parts[len(l.parts)-1]); !ok {
+		return false
+	}
+	for _, part := range l.parts[1 : len(l.parts)-1] {
+		if _, rest, ok = strings.Cut(rest, part); !ok {
+			return false
+		}
+	}
+	return len(text) < 6*l.weight+10 // a hole holds a value, not a page
+}
+
+// spells reports whether the piece has a literal that can come out as this text.
+func (p *piece) spells(text string) bool {
+	return slices.ContainsFunc(p.literals(), func(l literalText) bool { return l.matches(text) })
+}
+
+// mentions also counts a literal that holds the text as whole words, as locators match by substring.
+func (p *piece) mentions(text string) bool {
+	if len(text) < 2 {
+		return false
+	}
+	padded := " " + strings.ToLower(text) + " "
+	return slices.ContainsFunc(p.literals(), func(l literalText) bool {
+		return l.matches(text) || strings.Contains(" "+strings.TrimRight(strings.ToLower(l.text), ".:!?…")+" ", padded)
+	})
+}
+
+// successor returns the added piece that took the place of a removed one: the most like it, provided that no other
+// removed piece is more like that one.
+func (b *block) successor(index int) *piece {
+	const reach = 60 // in a rewritten file, only pieces at about the same place are compared
+	likeness := func(from, to int) float64 {
+		score := words.Likeness(b.removed[from].tokens(), b.added[to].tokens())
+		if from == to && len(b.removed) == len(b.added) {
+			score += 0.2
+		}
+		return score
+	}
+	best, most := -1, 0.19
+	middle := index * len(b.added) / len(b.removed)
+	for to := max(0, middle-reach); to < min(len(b.added), middle+reach); to++ {
+		if score := likeness(index, to); score > most {
+			best, most = to, score
+		}
+	}
+	if best < 0 {
+		return nil
+	}
+	for from := max(0, index-reach); from < min(len(b.removed), index+reach); from++ {
+		if likeness(from, best) > most {
+			return nil
+		}
+	}
+	return b.added[best]
+}

@@ -1,0 +1,176 @@
+package match
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn-dev/darn/probe/locator"
+	"github.com/darn-dev/darn/probe/page"
+	"github.com/darn-dev/darn/triage/words"
+)
+
+// Intent is what a link says about the element that it was written for.
+type Intent struct {
+	Role    string
+	Tag     string
+	Wording string   // the name, label or text
+	Exact   []string // ids, classes and attribute values of the element itself
+	Context []string // the same, of its containers
+	Names   []string // the words in Exact
+	Hints   []string // the words in Context and in the name that the test gives the locator
+}
+
+var (
+	selectorText  = regexp.MustCompile(`(?:has-text|text-is|text)\(\s*["'](.+?)["']\s*\)|(?:text\(\)|normalize-space\([^)]*\)|\(\.)\s*[=,]\s*["'](.+?)["']|^text=["']?(.+?)["']?$|@?(?:aria-label|placeholder|title|alt)[*^$]?=\s*["'](.+?)["']`)
+	selectorValue = regexp.MustCompile(`[#.]([A-Za-z_-][\w-]*)|\[@?[\w-]+[*^$~|]?=\s*["']?([^"'\]]+)|contains\(@[\w-]+,\s*["']([^"']+)`)
+	bracketed     = regexp.MustCompile(`\[[^\]]*\]|\([^)]*\)`)
+	regexSyntax   = regexp.MustCompile(`\\[a-zA-Z]|[\\^$.*+?()\[\]{}]`)
+	leadingTag    = regexp.MustCompile(`^(?:[a-z-]+::)?([a-z][a-z0-9-]*)`)
+)
+
+// Wanted returns the text that a string or a simple regular expression looks for.
+func Wanted(text locator.Text) string {
+	if text.Regex {
+		return page.Squash(regexSyntax.ReplaceAllString(text.Value, " "))
+	}
+	return text.Value
+}
+
+// ReadIntent reads a link. variable is the source text that names it, if any.
+func ReadIntent(link locator.Link, variable string) Intent {
+	var in Intent
+	switch link.Method {
+	case locator.Role:
+		in.Role = link.Arg.Value
+		if link.Name != nil {
+			in.Wording = Wanted(*link.Name)
+		}
+	case locator.TestID:
+		in.Exact = []string{Wanted(link.Arg)}
+	case locator.CSS, locator.FrameLocator:
+		in.readSelector(link.Arg.Value)
+	default:
+		in.Wording = Wanted(link.Arg)
+	}
+	if link.HasText != nil && in.Wording == "" {
+		in.Wording = Wanted(*link.HasText)
+	}
+	in.Names = ClassWords(strings.Join(in.Exact, " "))
+	in.Hints = ClassWords(strings.Join(in.Context, " ") + " " + strings.Join(words.SplitName(variable), " "))
+	return in
+}
+
+func (in *Intent) readSelector(selector string) {
+	for _, found := range selectorText.FindAllStringSubmatch(selector, -1) {
+		in.Wording = strings.Join(found[1:], "")
+	}
+	last := LastCompound(selector)
+	if found := leadingTag.FindStringSubmatch(selector[last:]); found != nil && found[1] != "text" {
+		in.Tag = found[1]
+	}
+	for _, at := range selectorValue.FindAllStringSubmatchIndex(selector, -1) {
+		value := string(selectorValue.ExpandString(nil, "$1$2$3", selector, at))
+		if value != in.Wording && at[0] >= last {
+			in.Exact = append(in.Exact, value)
+		} else if value != in.Wording {
+			in.Context = append(in.Context, value)
+		}
+	}
+}
+
+// LastCompound returns where the part of a CSS or XPath selector begins that is about the element itself.
+func LastCompound(selector string) int {
+	blanked := bracketed.ReplaceAllStringFunc(selector, func(inner string) string { return strings.Repeat("_", len(inner)) })
+	return strings.LastIndexAny(strings.TrimRight(blanked, " "), " >+~/") + 1
+}
+
+// Fit is how well a live element answers an intent. Each measure runs from 0 to 1.
+type Fit struct {
+	Element *page.Element
+	Score   float64
+	Wording string  // the element's wording that is most like the intent's
+	Words   float64 // how like
+	Kind    float64
+	Names   float64
+	Kept    bool // it has every id, class and attribute value asked for, give or take a generated hash
+}
+
+// tagWords are what developers call elements when they name classes after them.
+var tagWords = map[string]string{
+	"tr": "table row", "td": "table cell", "th": "table header head", "tbody": "table body", "thead": "table head", "li": "list item",
+	"a": "link", "button": "btn button", "input": "input field", "textarea": "input field", "select": "select dropdown", "p": "text",
+	"img": "image", "dialog": "modal", "h1": "title", "h2": "title", "h3": "title", "h4": "title", "pre": "code",
+}
+
+// Fit measures one element.
+func (in Intent) Fit(units *Units, e *page.Element) Fit {
+	fit := Fit{Element: e, Kind: in.kinship(e)}
+	own := in.vocabulary(units, e)
+	var total mean
+	if in.Wording != "" {
+		for _, wording := range units.Wordings(e) {
+			if likeness := words.Likeness(words.Split(in.Wording), words.Split(wording)); likeness > fit.Words {
+				fit.Words, fit.Wording = likeness, wording
+			}
+		}
+		total.add(5, max(fit.Words, 0.6*words.Covers(own, words.Split(in.Wording))))
+	}
+	if len(in.Exact) > 0 {
+		fit.Names = words.Covers(own, in.Names)
+		fit.Kept = !slices.ContainsFunc(in.Exact, func(value string) bool { return !has(e, value) })
+		total.add(4, max(0.85*fit.Names, boolean(fit.Kept)))
+	}
+	if len(in.Hints) > 0 {
+		around := slices.Clone(own)
+		for at := e.Up; at != nil && at.Depth > 1; at = at.Up {
+			around = append(around, in.vocabulary(nil, at)...)
+		}
+		total.add(1.5, 0.6*words.Covers(around, in.Hints)+0.4*words.Covers(own, in.Hints))
+	}
+	total.add(2, fit.Kind)
+	fit.Score = total.sum / total.weight
+	if !e.Is(page.Visible) {
+		fit.Score *= 0.6
+	}
+	return fit
+}
+
+func (in Intent) vocabulary(units *Units, e *page.Element) []string {
+	all := slices.Concat(ClassWords(e.Attrs["class"]), words.SplitName(e.Attrs["id"]+" "+e.Role+" "+e.Attrs["type"]+" "+tagWords[e.Tag]))
+	if units == nil {
+		return all
+	}
+	all = append(all, words.SplitName(strings.Join(Identifiers(units.Page, e), " ")+" "+strings.Join(e.States(), " "))...)
+	if wording := e.Wording(); len(wording) < 60 {
+		all = append(all, words.Split(wording)...)
+	}
+	return all
+}
+
+func (in Intent) kinship(e *page.Element) float64 {
+	switch {
+	case in.Role != "" && e.Role == "":
+		return 0.4
+	case in.Role != "":
+		return RoleKinship(in.Role, e.Role)
+	case in.Tag != "" && in.Tag != e.Tag:
+		return 0.4
+	}
+	return 1
+}
+
+func has(e *page.Element, value string) bool {
+	stem := words.ModuleStem(value)
+	for _, class := range e.Classes() {
+		if class == value || stem != "" && words.ModuleStem(class) == stem {
+			return true
+		}
+	}
+	for _, own := range e.Attrs {
+		if own == value {
+			return true
+		}
+	}
+	return false
+}

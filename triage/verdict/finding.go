@@ -1,0 +1,172 @@
+// Package verdict tells rot from regressions. It weighs the evidence for a candidate, runs the guards against it,
+// and afterwards compares what the repaired step did.
+package verdict
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/darn-dev/darn/probe"
+	"github.com/darn-dev/darn/probe/locator"
+	"github.com/darn-dev/darn/probe/page"
+	"github.com/darn-dev/darn/triage/fediff"
+	"github.com/darn-dev/darn/triage/store"
+)
+
+// Sighting is a locator on a page.
+type Sighting struct {
+	Page    *page.Snapshot
+	Place   string
+	Matches [][]*page.Element // up to each link; nil for links outside the page's frame
+}
+
+// Found is what the whole chain matches.
+func (s Sighting) Found() []*page.Element {
+	if len(s.Matches) == 0 {
+		return nil
+	}
+	return s.Matches[len(s.Matches)-1]
+}
+
+// Scene is a step whose locator is in question, with all the evidence that there is.
+type Scene struct {
+	Call  probe.Call
+	Chain locator.Locator
+	Sighting
+	Before   *Sighting // on the baseline
+	Diff     *fediff.Diff
+	Trouble  []string       // server errors and uncaught errors so far, that the baseline lacks
+	Previous *page.Snapshot // the page before the test's last action
+	SentTo   bool           // the test asked for another page than this one
+	// Variable returns the source text that names a link, and Find what a chain matches. Either may be nil.
+	Variable func(locator.Link) string
+	Find     func(locator.Locator) []*page.Element
+}
+
+// Weight is how much an objection counts.
+type Weight int
+
+// The weights.
+const (
+	Thin   Weight = iota // there is evidence, and too little of it: a model may confirm the candidate
+	Doubt                // a person has to look
+	Broken               // the page is at fault
+)
+
+// Objection is a reason not to accept a candidate, as a clause.
+type Objection struct {
+	Weight Weight
+	Text   string
+}
+
+// Finding is one answer to a scene.
+type Finding struct {
+	Targets    []*page.Element // the candidate; none if the element is gone
+	Scope      []*page.Element // what the broken link should match, where that is known and is not the targets
+	Was        *page.Element
+	Claim      string // what changed, as a clause
+	Evidence   []string
+	Objections []Objection
+	Confidence float64
+	Hunk       *store.Hunk
+	// Firm means that the element is known by its own marks, and not only by its place.
+	Firm bool
+	// Early means that the evidence is enough to go on before the call's timeout.
+	Early bool
+
+	points float64
+}
+
+func (f *Finding) credit(points float64, format string, args ...any) {
+	f.points += points
+	f.Evidence = append(f.Evidence, fmt.Sprintf(format, args...))
+}
+
+func (f *Finding) object(weight Weight, format string, args ...any) {
+	f.Objections = append(f.Objections, Objection{weight, fmt.Sprintf(format, args...)})
+}
+
+// settle turns points of evidence, which add up as log-odds, into a confidence.
+func (f *Finding) settle() {
+	slices.SortStableFunc(f.Objections, func(a, b Objection) int { return cmp.Compare(b.Weight, a.Weight) })
+	points := f.points
+	for _, objection := range f.Objections {
+		points = min(points, 2.5) - []float64{1.2, 2.2, 5.5}[objection.Weight]
+	}
+	f.Confidence = min(0.99, max(0.01, math.Round(100/(1+math.Exp(-points)))/100))
+	if len(f.Targets) == 0 {
+		f.Confidence = 0
+	}
+}
+
+// Verdict follows from the weightiest objection.
+func (f Finding) Verdict() store.Verdict { return Of(f.Objections) }
+
+// Of returns the verdict that objections lead to.
+func Of(objections []Objection) store.Verdict {
+	switch {
+	case slices.ContainsFunc(objections, func(o Objection) bool { return o.Weight == Broken }):
+		return store.Regression
+	case len(objections) > 0:
+		return store.Doubtful
+	}
+	return store.Rot
+}
+
+// Guarded reports whether a guard objects, as opposed to a mere lack of evidence.
+func (f Finding) Guarded() bool { return len(f.Objections) > 0 && f.Objections[0].Weight > Thin }
+
+// Reason is the finding in one sentence.
+func (f Finding) Reason() string {
+	switch {
+	case len(f.Objections) == 0:
+		return Sentence(f.Claim)
+	case f.Objections[0].Weight == Broken || len(f.Targets) == 0:
+		return Sentence(f.Objections[0].Text)
+	}
+	return Sentence(fmt.Sprintf("the step may now mean the %s, but %s", f.Targets[0], f.Objections[0].Text))
+}
+
+// Sentence makes a sentence of a clause.
+func Sentence(clause string) string {
+	if clause != "" && clause[0] >= 'a' && clause[0] <= 'z' {
+		clause = string(clause[0]-'a'+'A') + clause[1:]
+	}
+	return clause + "."
+}
+
+// Judge returns the answers to a scene, best first. There is always one.
+func Judge(scene Scene) []Finding {
+	var findings []Finding
+	if scene.Before != nil && len(scene.Before.Found()) > 0 {
+		findings = byBaseline(scene)
+	} else {
+		findings = byIntent(scene)
+	}
+	for i := range findings {
+		findings[i].settle()
+	}
+	return findings
+}
+
+// Signals are the accessible signals of an element.
+func Signals(snapshot *page.Snapshot, e *page.Element) store.Signals {
+	signals := store.Signals{
+		Tag: e.Tag, Role: e.Role, Name: e.Name, Label: e.Label, Placeholder: e.Attrs["placeholder"],
+		Alt: e.Attrs["alt"], Title: e.Attrs["title"], TestID: snapshot.TestID(e), State: e.States(),
+	}
+	if runes := []rune(e.Text); !e.Is(page.Editable) {
+		signals.Text = string(runes[:min(len(runes), 120)])
+	}
+	for at := e.Up; at != nil && len(signals.Surroundings) < 4; at = at.Up {
+		switch {
+		case at.Role == "row" || at.Role == "listitem" || at.Name != "" && at.Role != "cell" && at.Role != "":
+			signals.Surroundings = append(signals.Surroundings, at.String())
+		case slices.Contains(landmarks, at.Role) || slices.Contains(dialogs, at.Role):
+			signals.Surroundings = append(signals.Surroundings, at.Role)
+		}
+	}
+	return signals
+}

@@ -1,0 +1,329 @@
+package verdict
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn-dev/darn/probe"
+	"github.com/darn-dev/darn/probe/baseline"
+	"github.com/darn-dev/darn/probe/locator"
+	"github.com/darn-dev/darn/probe/page"
+	"github.com/darn-dev/darn/triage/match"
+	"github.com/darn-dev/darn/triage/words"
+)
+
+var (
+	dialogs   = []string{"dialog", "alertdialog"}
+	landmarks = []string{"navigation", "banner", "contentinfo", "complementary", "main"}
+
+	byPosition = regexp.MustCompile(`:(nth|first|last)-|nth=|\[\d+\]|\[last\(`)
+	byMeaning  = regexp.MustCompile(`(^|[\s>/])(ul|ol|strong|b|em|i|s|del)($|[\s>/\[.:])`)
+)
+
+// eligible returns a test for the elements that are of the kind that a call needs.
+func eligible(call probe.Call) func(*page.Element) bool {
+	switch {
+	case call.Enters() || call.Method == "inputValue" || call.Value == "to.have.value" && call.Asserts():
+		return func(e *page.Element) bool {
+			return e.Is(page.Editable) || e.Tag == "textarea" || (e.Tag == "input" || e.Tag == "select") && e.Role != "button"
+		}
+	case call.Toggles() || call.Value == "to.be.checked" && call.Asserts():
+		return func(e *page.Element) bool { return match.RoleKinship(e.Role, "checkbox") > 0 }
+	case call.Method == "selectOption":
+		return func(e *page.Element) bool { return e.Tag == "select" || e.Role == "combobox" || e.Role == "listbox" }
+	case call.Method == "setInputFiles":
+		return func(e *page.Element) bool { return e.Attrs["type"] == "file" }
+	}
+	return func(e *page.Element) bool { return e.Depth > 1 }
+}
+
+// guardPair checks that a candidate means what the old element meant, in the same surroundings.
+func (scene Scene) guardPair(f *Finding, pairing *match.Pairing, m match.Match, supported bool) {
+	old, now := m.Old, m.New
+	if !scene.Call.ChecksText() && !scene.Call.TakesList() && (old.Control() || len(old.Text) < 200) {
+		was, is := old.Wording(), now.Wording()
+		for _, other := range pairing.New().Wordings(now) {
+			if is != "" && words.Same(was, other) && !words.Garbage(is) && !now.Is(page.Editable) {
+				is = other
+			}
+		}
+		// Where the visible text is as it was, a new aria-label only has to be free of faults.
+		if old.Text != "" && old.Text == now.Text && old.Tag != "select" {
+			if change, _, _ := words.Compare(was, is); change < words.Lost {
+				is = was
+			}
+		}
+		scene.guardWording(f, was, is, supported || m.Identifier != "")
+	}
+	if !scene.Call.Acts() {
+		scene.guardChecked(f, old, now)
+	}
+	if was, is := words.Opposed(stateWords(old), stateWords(now)); was != "" {
+		f.object(Doubt, "its markup says %s where it said %s", page.Quote(is), page.Quote(was))
+	}
+	if was, is := old.Attrs["href"], now.Attrs["href"]; route(was) != "" && route(is) != "" && route(was) != route(is) {
+		f.object(Doubt, "it leads to %s, and the old one led to %s", page.Quote(baseline.Place(is)), page.Quote(baseline.Place(was)))
+	}
+	guardRecord(f, pairing, m)
+	guardSurroundings(f, old, now)
+	if baseline.Mask(scene.Place) != baseline.Mask(scene.Before.Place) && !SamePlace(scene.Place, scene.Before.Place) {
+		f.object(Doubt, "the test is at %s, and on the baseline it was at %s", scene.Place, scene.Before.Place)
+	}
+}
+
+func route(href string) string {
+	if href == "" || href == "#" || strings.HasPrefix(href, "javascript:") {
+		return ""
+	}
+	return baseline.Mask(baseline.Place(href))
+}
+
+// stateWords are the words by which markup says what an element is for.
+func stateWords(e *page.Element) []string {
+	all := words.SplitName(e.Attrs["id"] + " " + e.Attrs["value"] + " " + e.Attrs["name"] + " " + e.Attrs["data-testid"] + " " + e.Attrs["data-action"])
+	for _, word := range match.ClassWords(e.Attrs["class"]) {
+		// Classes also say left, in and active about layout and animation.
+		if slices.Contains([]string{"success", "error", "valid", "invalid", "danger", "next", "prev", "previous"}, word) && (word != "danger" || !e.Control()) {
+			all = append(all, word)
+		}
+	}
+	return all
+}
+
+// guardWording objects to a label that is broken or that means something else. known says that the element's
+// identity does not rest on its wording.
+func (scene Scene) guardWording(f *Finding, was, is string, known bool) {
+	target := f.Targets[0]
+	subject := kind(target) + " " + page.Quote(was)
+	// A message that a test looks for is the very thing under test, so it has to keep its meaning.
+	message := !scene.Call.Acts() && !target.Control() && target.Role != "heading" && target.Label == ""
+	switch change, old, now := words.Compare(was, is); change {
+	case words.Lost:
+		f.object(Broken, "the %s has lost its name, so that a screen reader cannot announce it", subject)
+	case words.Garbled:
+		f.object(Broken, "the %s now reads %s, which is a message key or a missing value", subject, page.Quote(is))
+	case words.Misspelt:
+		f.object(Broken, "the %s now reads %s, with %s misspelt as %s", subject, page.Quote(is), page.Quote(old), page.Quote(now))
+	case words.Opposite:
+		f.object(Broken, "the %s now reads %s, which means the opposite", subject, page.Quote(is))
+	case words.OtherNumber:
+		f.object(Broken, "the page shows %s where it showed %s", page.Quote(is), page.Quote(was))
+	case words.OtherStatus:
+		f.object(weightIf(!scene.Call.Acts()), "the %s now reads %s, which tells of another state", subject, page.Quote(is))
+	case words.NearMiss:
+		f.object(Doubt, "%s is one letter from %s, and may be a typo", page.Quote(now), page.Quote(old))
+	case words.OtherAction:
+		if target.Control() && !target.Is(page.Editable) {
+			f.object(Doubt, "that reads as another action than %s", page.Quote(was))
+			break
+		}
+		fallthrough
+	case words.Reworded, words.Rephrased:
+		switch {
+		case message && words.HasNumber(was) != words.HasNumber(is):
+			f.object(Broken, "the page shows %s where it showed %s", page.Quote(is), page.Quote(was))
+		case change == words.Rephrased || scene.Call.Acts() || was == "":
+		case message:
+			f.object(Doubt, "the test checks the words %s, and these may mean something else", page.Quote(was))
+		case !known:
+			f.object(Thin, "the test checks for %s, and only its place shows that this is the same", page.Quote(was))
+		}
+	case words.Unchanged, words.Corrected:
+	}
+}
+
+func weightIf(broken bool) Weight {
+	if broken {
+		return Broken
+	}
+	return Doubt
+}
+
+// guardChecked keeps what a locator checks by the way: an entry's position, and how text is drawn.
+func (scene Scene) guardChecked(f *Finding, old, now *page.Element) {
+	selectors := ""
+	for _, link := range scene.Chain {
+		if link.Method == locator.CSS {
+			selectors += " " + link.Arg.Value
+		}
+	}
+	if byMeaning.MatchString(selectors) && drawn(old) != drawn(now) {
+		f.object(Broken, "the %s was drawn %s and is now drawn %s", old, drawn(old), drawn(now))
+	}
+	if !slices.ContainsFunc(scene.Chain, locator.Link.Positional) && !byPosition.MatchString(selectors) {
+		return
+	}
+	if was, is := match.Record(old), match.Record(now); was != nil && is != nil && len(match.Peers(was)) > 1 {
+		old, now = was, is
+	}
+	before, after := match.Peers(old), match.Peers(now)
+	from, to := slices.Index(before, old), slices.Index(after, now)
+	last := slices.ContainsFunc(scene.Chain, func(l locator.Link) bool { return l.Method == locator.Last }) || strings.Contains(selectors, "last")
+	moved := from != to
+	if last {
+		moved = len(before)-from != len(after)-to
+	}
+	if moved && len(before) > 1 && len(after) > 1 {
+		f.object(Broken, "the entry %s has moved from position %d to %d", page.Quote(old.Text), from+1, to+1)
+	}
+}
+
+func drawn(e *page.Element) string {
+	if e.Look == "" {
+		return "plain"
+	}
+	return e.Look
+}
+
+// guardRecord checks that a candidate lies in the same row or card, and is not its twin in another.
+func guardRecord(f *Finding, pairing *match.Pairing, m match.Match) {
+	record, marks := distinguish(pairing.Old(), m.Old)
+	if len(marks) == 0 {
+		return
+	}
+	// The new record is the widest container that holds no twin of the candidate.
+	holder := m.New
+	for holder.Up != nil && holder != match.Record(m.New.Up) && len(holder.Text) < 2*len(record.Text)+20 && twinIn(pairing.New(), holder.Up, m.New) == nil {
+		holder = holder.Up
+	}
+	have := words.Split(holder.Text + " " + holder.Name)
+	if kept := 1 - float64(len(words.Without(marks, have)))/float64(len(marks)); kept < 0.5 {
+		f.object(Broken, "the %s for %s is gone, and the one that is left belongs to %s", m.Old, page.Quote(record.Text), page.Quote(holder.Text))
+	} else {
+		f.credit(1, "it lies in the same row")
+	}
+}
+
+// distinguish returns the record around an element, and the words that tell it from the records beside it.
+func distinguish(units *match.Units, e *page.Element) (*page.Element, []string) {
+	record := match.Record(units.Top(e).Up)
+	if record == nil {
+		// A card has no role, and shows itself by repeating.
+		for at := units.Top(e).Up; at != nil && at.Up != nil && e.Depth-at.Depth < 7; at = at.Up {
+			if twin := twinIn(units, at.Up, e); twin != nil {
+				if twinIn(units, at, e) == nil {
+					record = at
+				}
+				break
+			}
+		}
+	}
+	if record == nil || len(record.Text) > 300 {
+		return nil, nil
+	}
+	marks := words.Without(words.Split(record.Text), words.Split(e.Text))
+	if peers := match.Peers(record); len(peers) > 1 {
+		marks = slices.DeleteFunc(marks, func(word string) bool {
+			shared := 0
+			for _, peer := range peers[:min(len(peers), 30)] {
+				if peer != record && slices.Contains(words.Split(peer.Text), word) {
+					shared++
+				}
+			}
+			return shared > 0 && shared*4 >= min(len(peers), 30)-1
+		})
+	}
+	// Numbers are often generated afresh for each run, so they count only where nothing else tells rows apart.
+	if named := slices.DeleteFunc(slices.Clone(marks), words.Numeric); len(named) > 0 {
+		return record, named
+	}
+	return record, marks
+}
+
+func twinIn(units *match.Units, container, e *page.Element) *page.Element {
+	for _, other := range units.Page.Below(container) {
+		if other.Tag == e.Tag && other.Is(page.Visible) && !units.Together(other, e) && other.Role == e.Role &&
+			other.Wording() == e.Wording() && (e.Wording() != "" || other.Attrs["class"] == e.Attrs["class"]) {
+			return other
+		}
+	}
+	return nil
+}
+
+func guardSurroundings(f *Finding, old, now *page.Element) {
+	inDialog := func(e *page.Element) bool {
+		for at := range e.Upwards() {
+			names := match.ClassWords(at.Attrs["class"])
+			if at.Depth > 1 && (slices.Contains(dialogs, at.Role) || slices.Contains(names, "modal") || slices.Contains(names, "dialog")) {
+				return true
+			}
+		}
+		return false
+	}
+	if was, is := old.Closest(dialogs...) != nil, now.Closest(dialogs...) != nil; was != is && inDialog(old) != inDialog(now) {
+		f.object(Doubt, "one lies in a dialog and the other does not")
+	}
+	was, is := old.Closest(landmarks...), now.Closest(landmarks...)
+	if was == nil || is == nil || was.Role == is.Role {
+		return
+	}
+	// Wrapping a pager in a nav moves nothing.
+	if now.Closest(was.Role) == nil && old.Closest(is.Role) == nil {
+		f.object(Doubt, "it lies%s, and the old one lay in the %s", strings.Replace(where(now), "contentinfo", "footer", 1), was.Role)
+	}
+}
+
+// guardStep checks that the candidate can take the step, on a page that is in order.
+func (scene Scene) guardStep(f *Finding) {
+	target, call := f.Targets[0], scene.Call
+	switch {
+	case call.NeedsVisible() && !target.Is(page.Visible):
+		f.object(Broken, "the %s is hidden", target)
+	case call.Acts() && call.Method != "hover" && !call.Force && target.Is(page.Disabled):
+		f.object(Broken, "the %s is disabled", target)
+	case call.Enters() && !target.Is(page.Editable):
+		f.object(Broken, "the %s takes no text", target)
+	case call.Method == "selectOption" && target.Tag != "select":
+		f.object(Doubt, "it is a custom dropdown, so selectOption has to become clicks")
+	case call.Points() && !call.Toggles() && target.Cover != 0:
+		if widget := widgetAround(scene.Page, target); widget != nil {
+			f.Targets = []*page.Element{widget}
+		}
+	}
+	if scene.atLogin() {
+		f.object(Broken, "the test was sent to the sign-in page, %s", scene.Place)
+	}
+	if len(scene.Trouble) > 0 && (scene.Before != nil || !f.Firm) {
+		f.object(Doubt, "%s", scene.Trouble[0])
+	}
+}
+
+// widgetAround returns the small container in which a control and its own decoration overlap.
+func widgetAround(snapshot *page.Snapshot, control *page.Element) *page.Element {
+	for _, cover := range snapshot.ByID(control.Cover) {
+		for at := control.Up; at != nil && control.Depth-at.Depth <= 3; at = at.Up {
+			if at.Holds(cover) && at.Box[3] <= 2*control.Box[3]+16 {
+				return at
+			}
+		}
+	}
+	return nil
+}
+
+// AsksForPassword reports whether a page shows a password field.
+func AsksForPassword(snapshot *page.Snapshot) bool {
+	return slices.ContainsFunc(snapshot.Elements, func(e *page.Element) bool { return e.Attrs["type"] == "password" && e.Is(page.Visible) })
+}
+
+func (scene Scene) atLogin() bool {
+	if !AsksForPassword(scene.Page) {
+		return false
+	}
+	if scene.Before != nil {
+		return !AsksForPassword(scene.Before.Page) && !SamePlace(scene.Place, scene.Before.Place)
+	}
+	return scene.SentTo && loginPlace.MatchString(scene.Place) && !scene.Call.Acts()
+}
+
+var loginPlace = regexp.MustCompile(`(?i)log-?[io]n|sign[-_]?in|auth|sso`)
+
+// SamePlace reports whether two paths differ at most in generated segments.
+func SamePlace(a, b string) bool {
+	made := func(segment string) bool {
+		return words.Numeric(segment) || len(segment) >= 8 && !slices.ContainsFunc(words.SplitName(segment), func(w string) bool { return len(w) > 3 && words.Known(w) })
+	}
+	return slices.EqualFunc(strings.Split(strings.TrimSuffix(a, "/"), "/"), strings.Split(strings.TrimSuffix(b, "/"), "/"), func(x, y string) bool {
+		return x == y || made(x) && made(y)
+	})
+}

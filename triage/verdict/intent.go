@@ -1,0 +1,348 @@
+package verdict
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/darn-dev/darn/probe"
+	"github.com/darn-dev/darn/probe/locator"
+	"github.com/darn-dev/darn/probe/page"
+	"github.com/darn-dev/darn/triage/fediff"
+	"github.com/darn-dev/darn/triage/match"
+	"github.com/darn-dev/darn/triage/words"
+)
+
+// guess is a candidate for a link, when there is no baseline to say what the link matched.
+type guess struct {
+	match.Fit
+	scope   []*page.Element // the element, or it and its like for a list
+	targets []*page.Element
+	diff    support
+	shows   bool // it has the text that the assertion expects
+	loosely bool // the selector finds it once wrappers are allowed
+	total   float64
+}
+
+// inquiry is the search for one broken link.
+type inquiry struct {
+	Scene
+	units   *match.Units
+	at      int
+	intent  match.Intent
+	changes []fediff.Change
+}
+
+func byIntent(scene Scene) []Finding {
+	q := inquiry{Scene: scene, units: match.NewUnits(scene.Page), at: scene.BrokenLink()}
+	link, variable := scene.Chain[q.at], ""
+	if scene.Variable != nil {
+		variable = scene.Variable(link)
+	}
+	q.intent = match.ReadIntent(link, variable)
+	q.changes = scene.Diff.Changes(slices.Concat([]string{q.intent.Wording}, q.intent.Exact, q.intent.Context)...)
+	if len(scene.Found()) > 1 {
+		return q.amongMatches()
+	}
+	guesses := q.guesses()
+	var findings []Finding
+	for i := range guesses[:min(len(guesses), mostAlikes)] {
+		findings = append(findings, q.weigh(guesses, i))
+	}
+	deleted := slices.IndexFunc(q.changes, fediff.Change.Deleted)
+	hopeless := len(findings) == 0 || guesses[0].total < 0.42
+	if hopeless || !findings[0].Firm && (len(scene.Trouble) > 0 || deleted >= 0 && findings[0].Verdict() != Of([]Objection{{Weight: Broken}})) {
+		gone := Finding{Hunk: scene.suspect(append(q.intent.Exact, q.intent.Wording)...)}
+		text := "nothing on the page matches " + scene.Chain.String()
+		if deleted >= 0 {
+			text += ", and the frontend diff deletes it"
+		}
+		weight, format, reason := scene.explainAbsence(text)
+		// A class or id that finds nothing says too little about its element to call that element gone.
+		if q.intent.Wording == "" && deleted < 0 && reason == text && !scene.Call.ChecksText() {
+			weight = Doubt
+		}
+		gone.object(weight, format, reason)
+		findings = slices.Insert(findings, 0, gone)
+	}
+	return findings
+}
+
+// BrokenLink returns the first link that matches nothing, or the last that names an element.
+func (scene Scene) BrokenLink() int {
+	at := len(scene.Chain) - 1
+	for i := probe.InFrame(scene.Chain); i < len(scene.Matches); i++ {
+		if len(scene.Matches[i]) == 0 {
+			at = i
+			break
+		}
+	}
+	for at > 0 && (scene.Chain[at].Positional() || scene.Chain[at].Method == locator.Filter && len(scene.Matches[at]) > 0) {
+		at--
+	}
+	return at
+}
+
+func (q inquiry) pool() []*page.Element {
+	if q.at == probe.InFrame(q.Chain) {
+		return q.Page.Elements
+	}
+	if q.Chain[q.at].Method == locator.Filter {
+		return q.Matches[q.at-1]
+	}
+	var pool []*page.Element
+	for _, scope := range q.Matches[q.at-1] {
+		if len(pool) == 0 || scope.Index > pool[len(pool)-1].Index {
+			pool = append(pool, q.Page.Below(scope)...)
+		}
+	}
+	return pool
+}
+
+func (q inquiry) guesses() []guess {
+	rest := q.Chain[q.at+1:]
+	last := !slices.ContainsFunc(rest, func(l locator.Link) bool { return !l.Positional() && l.Method != locator.Filter })
+	fits, loose := eligible(q.Call), q.loosened()
+	var all []guess
+	for _, e := range q.pool() {
+		if e.Depth < 2 || last && !fits(e) {
+			continue
+		}
+		g := guess{Fit: q.intent.Fit(q.units, e), diff: supportFor(q.changes, q.units, e), loosely: slices.Contains(loose, e)}
+		g.shows = last && q.shows(e)
+		g.total = g.Score + 0.5*boolean(g.diff.strength > 0) + 0.002*float64(min(g.diff.strength, 100)) + 0.3*boolean(g.loosely) + 0.35*boolean(g.shows)
+		if last && q.Call.Points() {
+			g.total += 0.1*boolean(e.Control()) + 0.05*boolean(e.Is(page.Pointer)) - 0.1
+		}
+		if last && q.Call.ChecksText() && len(q.Call.Texts) > 0 && !q.Call.Not && !g.shows {
+			g.total -= 0.15
+		}
+		if g.total > 0.25 {
+			all = append(all, g)
+		}
+	}
+	byTotal := func(a, b guess) int { return cmp.Or(cmp.Compare(b.total, a.total), len(a.Element.Text)-len(b.Element.Text), b.Element.Depth-a.Element.Depth) }
+	slices.SortStableFunc(all, byTotal)
+	var kept []guess
+	for _, g := range all[:min(len(all), 80)] {
+		if g = q.resolve(g, rest, last); len(g.targets) > 0 && !slices.ContainsFunc(kept, func(k guess) bool { return q.overlaps(k, g) }) {
+			kept = append(kept, g)
+		}
+	}
+	slices.SortStableFunc(kept, byTotal)
+	return kept
+}
+
+func (q inquiry) overlaps(a, b guess) bool {
+	one, other := a.targets[0], b.targets[0]
+	return q.units.Together(one, other) || (a.shows && b.shows || a.Element.Holds(b.Element) && a.total > b.total+0.02) && (one.Holds(other) || other.Holds(one))
+}
+
+// resolve follows the rest of the chain from a guess, which stands for all its like where the chain wants a list.
+func (q inquiry) resolve(g guess, rest locator.Locator, last bool) guess {
+	g.scope = []*page.Element{g.Element}
+	if last && (q.Call.TakesList() || len(rest) > 0) || len(rest) > 0 && (rest[0].Positional() || rest[0].Method == locator.Filter) {
+		g.scope = slices.DeleteFunc(slices.Clone(q.pool()), func(e *page.Element) bool {
+			return e != g.Element && (e.Tag != g.Element.Tag || e.Depth != g.Element.Depth || e.Look != g.Element.Look || !e.Is(page.Visible) ||
+				e.Up.Tag != g.Element.Up.Tag || firstClass(e) != firstClass(g.Element))
+		})
+	}
+	g.targets, _ = q.Page.FindIn(g.scope, rest)
+	switch {
+	case !q.Call.TakesList() && len(g.targets) > 1:
+		g.targets = nil
+	case q.Call.TakesList() && !q.Call.Not && q.Call.Number != nil:
+		g.total += 0.25*boolean(len(g.targets) == int(*q.Call.Number)) - 0.15
+	case q.Call.TakesList() && len(q.Call.Texts) > 0:
+		g.total += 0.15*boolean(len(g.targets) == len(q.Call.Texts)) - 0.1
+	}
+	if !last && len(g.targets) > 0 {
+		g.total += 0.15 + 0.2*boolean(q.shows(g.targets[0]))
+	}
+	return g
+}
+
+func firstClass(e *page.Element) string {
+	class, _, _ := strings.Cut(strings.TrimSpace(e.Attrs["class"]), " ")
+	return class
+}
+
+// loosened returns what the link matches once any wrapper may lie between its parts.
+func (q inquiry) loosened() []*page.Element {
+	link := q.Chain[q.at]
+	if link.Method != locator.CSS || q.Find == nil {
+		return nil
+	}
+	selector := link.Arg.Value
+	if strings.HasPrefix(strings.TrimPrefix(selector, "xpath="), "//") {
+		link.Arg.Value = strings.ReplaceAll(strings.ReplaceAll(selector, "//", "/"), "/", "//")
+	} else if !strings.Contains(selector, ">>") {
+		link.Arg.Value = strings.ReplaceAll(selector, ">", " ")
+	}
+	if link.Arg.Value == selector {
+		return nil
+	}
+	return q.Find(append(slices.Clone(q.Chain[:q.at]), link))
+}
+
+func (q inquiry) shows(e *page.Element) bool {
+	if !q.Call.ChecksText() || q.Call.Not || len(q.Call.Texts) == 0 || !e.Is(page.Visible) {
+		return false
+	}
+	expected := q.Call.Texts[0]
+	text := locator.Text{Value: cmp.Or(expected.Pattern, expected.String), Regex: expected.Pattern != "", Flags: expected.Flags}
+	matches, _ := page.TextTest(text, !expected.Substring)
+	return matches(e.Text)
+}
+
+func (q inquiry) weigh(guesses []guess, index int) Finding {
+	g := guesses[index]
+	e := g.Element
+	f := Finding{Targets: g.targets, Scope: g.scope, Claim: fmt.Sprintf("%s is now the %s", q.subject(), e)}
+	f.points = 3 * (min(g.total, 1.2) - 0.6)
+	alone := func(has func(guess) bool) bool {
+		return has(g) && !slices.ContainsFunc(guesses, func(other guess) bool { return other.Element != e && has(other) })
+	}
+	if g.diff.strength > 0 && alone(func(o guess) bool { return 4*o.diff.strength > 3*g.diff.strength && o.total > g.total-0.08 }) {
+		g.diff.creditTo(&f)
+		f.Firm, f.Early = true, true
+	}
+	added, _ := q.Diff.Adds(sourceStrings(q.units, e)...)
+	change, _, _ := words.Compare(q.intent.Wording, g.Wording)
+	switch {
+	case q.intent.Wording != "" && alone(func(o guess) bool { return o.Words == 1 && o.Kind > 0 && o.Element.Is(page.Visible) }):
+		f.credit(1.6, "it alone reads %s", page.Quote(g.Wording))
+		// A link of the same name in a menu or footer may always have been there.
+		moved := g.Kind < 1 && e.Role == "link" && e.Closest("navigation", "contentinfo", "banner") != nil
+		unlike := q.intent.Role != "" && e.Role == "" && !q.Call.ChecksText() && (e.Tag == "label" || !e.Is(page.Pointer))
+		f.Firm = f.Firm || (added != nil || !moved && !unlike && !slices.ContainsFunc(q.changes, fediff.Change.Deleted))
+		f.Early = f.Early || added != nil
+	case change == words.Corrected && alone(func(o guess) bool { return o.Words >= g.Words-0.1 && o.Kind > 0 }):
+		f.credit(2, "the test misspells %s", page.Quote(g.Wording))
+		f.Claim, f.Firm = fmt.Sprintf("the test looks for %s, a misspelling of the %s", page.Quote(q.intent.Wording), e), true
+	case len(q.intent.Exact) > 0 && alone(func(o guess) bool { return o.Kept }) && q.withinContext(e):
+		f.credit(1.6, "it alone has %s", page.Quote(strings.Join(q.intent.Exact, " ")))
+		f.Firm = true
+	case alone(func(o guess) bool { return o.loosely }):
+		f.credit(1, "the same path leads to it through a new wrapper")
+		f.Firm, f.Early = f.Firm || added != nil, f.Early || added != nil
+	case g.Words >= 0.5 || g.Names >= 0.5:
+		f.credit(max(g.Words, g.Names), "it resembles %s", q.subject())
+	}
+	if alone(func(o guess) bool { return o.shows }) {
+		f.credit(1.2, "it alone shows the text that the test expects")
+		f.Firm = f.Firm || q.intent.Wording == "" && q.telling(e)
+	}
+	f.Hunk = cmp.Or(f.Hunk, added)
+	if index > 0 {
+		f.object(Doubt, "the %s is a closer match", guesses[0].Element)
+	} else if !f.Firm {
+		f.object(Doubt, "no baseline or diff shows that it is the same element")
+	}
+	q.guard(&f, g)
+	return f
+}
+
+func (q inquiry) guard(f *Finding, g guess) {
+	e, targets := g.Element, f.Targets
+	f.Targets = []*page.Element{e}
+	switch is := cmp.Or(g.Wording, e.Wording()); {
+	case q.intent.Wording == "" && e.Control() && is == "" && !e.Is(page.Editable) && q.Call.Points():
+		f.Firm = f.Firm && g.Kept
+	case q.intent.Wording == "" && words.Garbage(is) && e.Control():
+		f.object(Broken, "the %s shows a message key or a missing value", e)
+	case q.intent.Wording != "":
+		q.guardWording(f, q.intent.Wording, is, f.Firm)
+	}
+	// The other way round, a name of the element's own, such as "approve-button", may contradict what it now says.
+	if was, is := words.Opposed(q.intent.Names, slices.Concat(stateWords(e), words.Split(e.Name))); was != "" {
+		f.object(Broken, "the locator asks for %s, and the nearest element, the %s, says %s", page.Quote(was), e, page.Quote(is))
+	}
+	if match.Record(e) == e && q.intent.Wording != "" && g.Words < 1 && len(match.Peers(e)) > 1 {
+		f.Objections = nil
+		f.object(Broken, "no %s shows %s, though others are there", kind(e), page.Quote(q.intent.Wording))
+	}
+	if q.Call.TakesList() && len(g.scope) < len(match.Peers(e)) && !g.Kept {
+		f.object(Doubt, "it would leave out other entries of the same list")
+	}
+	if len(f.Objections) == 0 && !f.Firm {
+		f.object(Doubt, "it has no name by which to know it")
+	}
+	f.Targets = targets
+	q.guardStep(f)
+}
+
+// withinContext reports whether the containers that the selector names are still around e, in some spelling.
+func (q inquiry) withinContext(e *page.Element) bool {
+	var around []string
+	for at := range e.Upwards() {
+		around = append(around, words.SplitName(strings.Join(match.Identifiers(q.Page, at), " ")+" "+at.Attrs["class"])...)
+	}
+	wanted := match.ClassWords(strings.Join(q.intent.Context, " "))
+	return len(wanted) == 0 || words.Covers(around, wanted) >= 0.5
+}
+
+// telling reports whether an expected text is a message that the last action brought, which no bystander would show.
+func (q inquiry) telling(e *page.Element) bool {
+	spelt := slices.DeleteFunc(words.Split(q.Call.Texts[0].String), words.Numeric)
+	if len(spelt) < 2 || q.Previous == nil || q.Call.TakesList() {
+		return false
+	}
+	return !slices.ContainsFunc(q.Previous.Elements, q.shows) && len(e.Text) < 3*len(q.Call.Texts[0].String)+40
+}
+
+// amongMatches settles a locator that has come to match several elements.
+func (q inquiry) amongMatches() []Finding {
+	var older, exact []*page.Element
+	var f Finding
+	for _, e := range q.Found() {
+		if hunk, fresh := q.Diff.Adds(slices.Concat(q.units.Wordings(e), match.Identifiers(q.Page, e))...); fresh {
+			f.Hunk = hunk
+		} else {
+			older = append(older, e)
+		}
+		if q.intent.Wording != "" && q.intent.Fit(q.units, e).Words == 1 {
+			exact = append(exact, e)
+		}
+	}
+	ranked := slices.Clone(q.Found())
+	slices.SortStableFunc(ranked, func(a, b *page.Element) int {
+		score := func(e *page.Element) float64 {
+			return q.intent.Fit(q.units, e).Score + boolean(slices.Contains(older, e)) + 0.5*boolean(q.shows(e)) + 0.2*words.Covers(words.Split(e.Wording()), words.Split(q.Place))
+		}
+		return cmp.Compare(score(b), score(a))
+	})
+	var findings []Finding
+	for i, e := range ranked[:min(len(ranked), mostAlikes)] {
+		f := Finding{Targets: []*page.Element{e}, Hunk: f.Hunk, Early: true}
+		f.Claim = fmt.Sprintf("the locator for the %s now also matches the %s", e, ranked[1-min(i, 1)])
+		switch {
+		case len(older) == 1 && older[0] == e:
+			f.credit(2.8, "the frontend diff adds every other match")
+		case len(exact) == 1 && exact[0] == e && len(older) == len(ranked):
+			f.credit(2, "it alone is named exactly %s", page.Quote(q.intent.Wording))
+		default:
+			f.points = 2.2 - float64(i)
+			f.object(Doubt, "%d elements match, and nothing shows which of them the test meant", len(ranked))
+		}
+		f.Firm = len(f.Objections) == 0
+		q.guardStep(&f)
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+func (q inquiry) subject() string {
+	if q.intent.Wording != "" {
+		return "the " + cmp.Or(q.intent.Role, "element") + " " + page.Quote(q.intent.Wording)
+	}
+	return "the element " + page.Quote(q.Chain[q.at].Arg.Value)
+}
+
+func boolean(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,120 @@
+package words
+
+import (
+	"slices"
+	"strings"
+)
+
+type set []string
+
+func setOf(list string) set { return strings.Fields(list) }
+
+// in returns the first of the words that is in the set, or "".
+func (s set) in(words []string) string {
+	for _, word := range words {
+		if slices.Contains(s, word) {
+			return word
+		}
+	}
+	return ""
+}
+
+const (
+	goAhead = "confirm ok okay yes continue proceed submit go done finish "
+	keep    = "save apply update store "
+	add     = "add create new insert invite "
+	remove  = "delete remove discard erase trash destroy clear "
+	backOut = "cancel dismiss abort back close no "
+)
+
+// opposites are words of interfaces that do or say the reverse of each other.
+var opposites = pairs(
+	goAhead+keep+add+"send pay buy order publish / "+backOut+"reset",
+	keep+add+"restore edit keep / "+remove,
+	"approve accept allow grant agree approved accepted allowed granted / reject decline deny refuse block revoke rejected declined denied blocked",
+	"enable activate enabled active on / disable deactivate suspend disabled inactive suspended off",
+	"start play resume run started running / stop pause end halt stopped paused",
+	"next forward newer later / previous prev back backward older earlier",
+	"first / last", "in login signin / out logout signout", "login signin / signup register", "up / down", "left / right",
+	"show expand open reveal more shown / hide collapse close less fewer hidden closed",
+	"import upload / export download", "ascending asc / descending desc", "increase increment plus / decrease decrement minus",
+	"buy purchase / sell refund", "deposit credit / withdraw debit", "min minimum lowest / max maximum highest",
+	"public / private", "join / leave", "include / exclude", "attach / detach", "undo / redo", "from start / until end",
+	"before / after", "new / old current", "online connected / offline", "true / false", "send sent / receive received",
+	"success successful successfully succeeded saved complete completed valid passed / error failed failure invalid problem wrong danger warning",
+)
+
+func pairs(lines ...string) (all [][2]set) {
+	for _, line := range lines {
+		one, other, _ := strings.Cut(line, "/")
+		all = append(all, [2]set{setOf(one), setOf(other)}, [2]set{setOf(other), setOf(one)})
+	}
+	return all
+}
+
+// actions are kinds of thing that a control does. Going from one kind to another is no rewording.
+var actions = []set{
+	setOf(keep), setOf(add + "issue raise"), setOf(remove + "void revoke"), setOf(backOut), setOf("edit change modify rename update"),
+	setOf("copy duplicate clone"), setOf("print"), setOf("share send email"), setOf("archive"), setOf("download export"),
+	setOf("upload import attach"), setOf("search find filter"), setOf("view open show details see preview"), setOf("reset clear"),
+	setOf("refresh reload sync"), setOf("publish post"), setOf("refund"), setOf("help"),
+}
+
+var (
+	negations = setOf("not no never cannot t unable without nothing none")
+	// qualifiers change what an action applies to, or how final it is.
+	qualifiers = setOf("draft all everyone everything copy later only permanently anyway others template selected test")
+	statuses   = setOf("error errors failed failure fail fails invalid denied forbidden unauthorized expired pending queued loading " +
+		"unavailable missing wrong oops sorry warning cancelled canceled declined rejected overdue retry partially soon almost processing")
+	failures = setOf("error errors failed failure forbidden unauthorized unavailable oops exception unable wrong")
+	filler   = setOf("a an the your my our this that these is are was were be been has have had to of for with and now please " +
+		"you we it successfully here just")
+	synonyms = []set{
+		setOf("saved updated stored applied"), setOf("deleted removed"), setOf("added created"), setOf("sent delivered"),
+		setOf("complete completed done finished"), setOf("cart basket bag"), setOf("settings preferences"), setOf("thanks thank"),
+		setOf("results matches records entries items"), setOf("required mandatory"), setOf("hello hi welcome"),
+	}
+	// selections are states that a selector picks an element by. A locator that drops one stops checking it.
+	selections = []set{
+		setOf("active current selected"), setOf("checked"), setOf("unchecked"), setOf("open opened expanded show shown"), setOf("closed collapsed"),
+		setOf("asc ascending"), setOf("desc descending"), setOf("disabled"), setOf("done completed complete"), setOf("focused focus"),
+		setOf("pressed"), setOf("playing"), setOf("paused"), setOf("muted"), setOf("highlighted"),
+	}
+)
+
+// TellsOfFailure reports whether a message says that something went wrong.
+func TellsOfFailure(text string) bool {
+	all := Split(text)
+	return failures.in(all) != "" || slices.Contains(all, "not") && slices.Contains(all, "could")
+}
+
+// LostState returns a state, such as "active", that the old names pick by and the new ones do not.
+func LostState(old, now []string) string {
+	for _, state := range selections {
+		if word := state.in(old); word != "" && state.in(now) == "" {
+			return word
+		}
+	}
+	return ""
+}
+
+// Opposed returns a word of old and a word of now that mean the reverse of each other, if there are any.
+func Opposed(old, now []string) (string, string) {
+	gone, come := Without(old, now), Without(now, old)
+	for _, pair := range opposites {
+		// Where a word of the same side remains, as in "Save" to "Save and close", the meaning has not turned.
+		if was, is := pair[0].in(gone), pair[1].in(come); was != "" && is != "" && pair[0].in(now) == "" && pair[1].in(old) == "" {
+			return was, is
+		}
+	}
+	for _, was := range gone {
+		for _, is := range come {
+			for _, prefix := range []string{"un", "de", "dis", "in", "non"} {
+				if is == prefix+was || was == prefix+is {
+					return was, is
+				}
+			}
+		}
+	}
+	return "", ""
+}

@@ -1,0 +1,145 @@
+package words
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Change is how a text differs from what it was.
+type Change int
+
+// The kinds of change. Those from Lost on mean that the page is wrong or that this is another thing.
+const (
+	Unchanged   Change = iota
+	Corrected          // a misspelling is gone
+	Rephrased          // the same words that matter, or more or fewer of them
+	Reworded           // other words, with no sign of another meaning
+	NearMiss           // one letter apart, and no telling which is right
+	OtherAction        // a verb of another kind, or another reach
+	OtherStatus
+	OtherNumber
+	Lost
+	Misspelt
+	Garbled // a message key, a template or a missing value shows through
+	Opposite
+)
+
+var (
+	rawKey     = regexp.MustCompile(`^[\w-]*[a-zA-Z]([.:][a-zA-Z][\w-]*)+$|^[a-zA-Z]+(_[a-zA-Z0-9]+)+$|^[a-z]+([A-Z][a-z]+)+$`)
+	rawInside  = regexp.MustCompile(`\b(undefined|null|NaN|Invalid Date)\b|\[object \w+\]|\{\{|\}\}|[$%]?\{\w+\}|%[sd]\b|&#?\w+;|�|Ã.|â€|(?i:missing translation|translation missing|lorem ipsum)|\b[a-z]+\.[a-z]+[_.][a-z_.]+\b|</?[a-z]+>|\?\?\?|^__\w+|^\[[\w.]+\]$`)
+	number     = regexp.MustCompile(`-?[$€£¥]?\d+(?:[.,]\d+)*%?`)
+	inflection = regexp.MustCompile(`(ies|es|s|ed|d|ing|e|y)$`)
+)
+
+// Garbage reports whether a text shows a message key, a template or a missing value.
+func Garbage(text string) bool { return rawKey.MatchString(text) || rawInside.MatchString(text) }
+
+// Compare says how a label or message changed, and names the words that show it.
+func Compare(old, now string) (change Change, was, is string) {
+	before, after := Split(old), Split(now)
+	switch {
+	case old == now:
+		return Unchanged, "", ""
+	case Garbage(now) && !Garbage(old):
+		return Garbled, old, now
+	case len(after) == 0 && len(before) > 0:
+		return Lost, old, ""
+	}
+	if was, is := Opposed(before, after); was != "" {
+		return Opposite, was, is
+	}
+	gone, come := Without(before, after), Without(after, before)
+	spelling, was, is := respelling(gone, come)
+	if spelling == Misspelt {
+		return spelling, was, is
+	}
+	if was, is := negations.in(before), negations.in(after); (was == "") != (is == "") && len(gone) < len(before) {
+		return Opposite, was, is
+	}
+	if was, is := numbers(old), numbers(now); was != is && was != "" && is != "" {
+		return OtherNumber, was, is
+	}
+	if slices.Equal(before, after) || strings.Join(before, "") == strings.Join(after, "") {
+		return Unchanged, "", ""
+	}
+	if spelling != Unchanged && len(gone) == 1 && len(come) == 1 {
+		return spelling, was, is
+	}
+	if was, is := statuses.in(gone), statuses.in(come); was != "" || is != "" {
+		return OtherStatus, was, is
+	}
+	if was, is := otherAction(before, after); was != "" || is != "" {
+		return OtherAction, was, is
+	}
+	if a, b := essence(before), essence(after); len(a) > 0 && len(b) > 0 && (len(Without(a, b)) == 0 || len(Without(b, a)) == 0) {
+		return Rephrased, "", ""
+	}
+	return Reworded, "", ""
+}
+
+// HasNumber reports whether a text holds a number.
+func HasNumber(text string) bool { return numbers(text) != "" }
+
+func numbers(text string) string {
+	return strings.Join(number.FindAllString(text, -1), " ")
+}
+
+// respelling finds a word that changed by a slip of the finger, and says on which side the slip is.
+func respelling(gone, come []string) (change Change, was, is string) {
+	for _, old := range gone {
+		for _, now := range come {
+			if !slip(old, now) || max(len(old), len(now)) < 3 || Numeric(old+now) || !unicode.IsLetter([]rune(old)[0]) {
+				continue
+			}
+			switch knew, knows := Known(old), Known(now); {
+			case now == old+"s" || old == now+"s" && knows || knew && knows && stem(old) == stem(now):
+			case knew && !knows:
+				return Misspelt, old, now
+			case knows && !knew:
+				change, was, is = Corrected, old, now
+			default:
+				change, was, is = NearMiss, old, now
+			}
+		}
+	}
+	return change, was, is
+}
+
+func otherAction(before, after []string) (was, is string) {
+	if was, is := qualifiers.in(Without(before, after)), qualifiers.in(Without(after, before)); is != "" || was == "draft" {
+		if !slices.ContainsFunc(actions, func(kind set) bool { return slices.Contains(kind, is) && kind.in(before) != "" }) {
+			return was, is
+		}
+	}
+	for _, kind := range actions {
+		old, now := kind.in(before), kind.in(after)
+		if old != "" && now != "" {
+			return "", ""
+		}
+		was, is = max(was, old), max(is, now)
+	}
+	// A plain "Save" may well become "Create invoice", but nothing harmless becomes "Delete".
+	saves := func(word string) bool { return slices.Contains(setOf(keep+add+"send publish post"), word) }
+	if was == "" || is == "" || saves(was) && saves(is) {
+		return "", ""
+	}
+	return was, is
+}
+
+func stem(word string) string { return inflection.ReplaceAllString(word, "") }
+
+// essence is the words that carry the meaning, in a common form.
+func essence(all []string) []string {
+	all = Without(all, filler)
+	for i, word := range all {
+		for _, group := range synonyms {
+			if slices.Contains(group, word) {
+				word = group[0]
+			}
+		}
+		all[i] = stem(word)
+	}
+	return all
+}

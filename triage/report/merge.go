@@ -10,47 +10,84 @@ import (
 )
 
 // Merge joins shards, and reports of one run in several formats, so that each test appears once.
+// A failure is never merged away.
 func Merge(parts ...*Report) *Report {
-	merged := &Report{}
 	total := 0
 	for _, part := range parts {
 		total += len(part.Tests)
 	}
-	merged.Tests = make([]Test, 0, total)
-	index := make(map[mergeKey][]int, total)
-	var lastPart []int // for each merged test, the part that last mentioned it
-
+	m := merger{
+		Report: &Report{Tests: make([]Test, 0, total)},
+		exact:  make(map[exactKey]int, total), loose: map[string]map[looseKey][]int{},
+	}
 	// Logs come last, as they name tests least exactly.
 	parts = slices.Clone(parts)
 	slices.SortStableFunc(parts, func(a, b *Report) int { return cmp.Compare(a.logs(), b.logs()) })
 	for n, part := range parts {
-		merged.addHeader(part)
+		m.addHeader(part)
+		occurrences := map[string]int{}
 		for i := range part.Tests {
 			test := &part.Tests[i]
-			key := keyOf(test)
-			match := -1
-			for _, at := range index[key] {
-				known := &merged.Tests[at]
-				// Within one file only Playwright's repeats are the same test: Mocha allows equal titles.
-				exact := known.File == test.File && slices.Equal(known.TitlePath, test.TitlePath)
-				if exact && (lastPart[at] != n || test.Framework == Playwright) {
-					match = at
-					break
-				}
-				if match < 0 && lastPart[at] != n && known.resembles(test) {
-					match = at
-				}
+			key := exactKey{test: test.Key()}
+			// Playwright repeats a test. Mocha allows two tests of one name.
+			if test.Framework != Playwright {
+				key.occurrence = occurrences[key.test]
+				occurrences[key.test]++
 			}
-			if match >= 0 {
-				merged.Tests[match].absorb(test)
-				lastPart[match] = n
-				continue
-			}
-			index[key] = append(index[key], len(merged.Tests))
-			merged.Tests, lastPart = append(merged.Tests, *test), append(lastPart, n)
+			m.add(test, key, n, len(parts) > 1)
 		}
 	}
-	return merged
+	return m.Report
+}
+
+type merger struct {
+	*Report
+	exact    map[exactKey]int
+	loose    map[string]map[looseKey][]int // by format
+	formats  []string
+	lastPart []int // for each test, the part that last mentioned it
+}
+
+type exactKey struct {
+	test       string
+	occurrence int
+}
+
+type looseKey struct{ project, file, title string }
+
+func (m *merger) add(test *Test, key exactKey, part int, severalParts bool) {
+	at, known := m.exact[key]
+	if !known && severalParts {
+		at, known = m.findInOtherFormat(test, part)
+	}
+	if known {
+		m.Tests[at].absorb(test)
+		m.lastPart[at] = part
+		return
+	}
+	m.exact[key] = len(m.Tests)
+	m.Tests, m.lastPart = append(m.Tests, *test), append(m.lastPart, part)
+}
+
+// findInOtherFormat finds a test that is named less exactly. Failing that, it notes it as the next to be added.
+func (m *merger) findInOtherFormat(test *Test, part int) (at int, found bool) {
+	title, _, _ := strings.Cut(strings.Join(test.TitlePath, " "), " @")
+	key := looseKey{test.Project, path.Base(cmp.Or(test.declaredIn, test.File)), title}
+	for _, format := range m.formats {
+		if format == test.format {
+			continue
+		}
+		for _, at := range m.loose[format][key] {
+			if m.lastPart[at] != part && m.Tests[at].resembles(test) {
+				return at, true
+			}
+		}
+	}
+	if m.loose[test.format] == nil {
+		m.loose[test.format], m.formats = map[looseKey][]int{}, append(m.formats, test.format)
+	}
+	m.loose[test.format][key] = append(m.loose[test.format][key], len(m.Tests))
+	return 0, false
 }
 
 func (r *Report) format() string {
@@ -84,24 +121,17 @@ func (r *Report) addHeader(part *Report) {
 	}
 }
 
-type mergeKey struct{ project, file, title string }
-
-func keyOf(t *Test) mergeKey {
-	title, _, _ := strings.Cut(strings.Join(t.TitlePath, " "), " @")
-	return mergeKey{t.Project, path.Base(cmp.Or(t.declaredIn, t.File)), title}
-}
-
 // resembles reports whether a test from another format is this one, under a path that starts elsewhere
 // or with its tags printed after the title.
 func (t *Test) resembles(other *Test) bool {
 	mine, theirs := strings.Join(t.TitlePath, " "), strings.Join(other.TitlePath, " ")
-	if mine != theirs && (!other.fromLog() || t.fromLog() || !strings.HasPrefix(theirs, mine+" @")) {
+	if mine != theirs && (!other.fromLog() || !strings.HasPrefix(theirs, mine+" @")) {
 		return false
 	}
 	if other.fromLog() && t.declaredIn != "" {
 		return SameFile(t.declaredIn, other.File)
 	}
-	return t.File == other.File || !(t.InSuite && other.InSuite) && t.format != other.format && SameFile(t.File, other.File)
+	return t.File == other.File || (!t.InSuite || !other.InSuite) && SameFile(t.File, other.File)
 }
 
 // absorb adds what another file knows of the same test.

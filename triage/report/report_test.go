@@ -237,6 +237,11 @@ func TestAFailureIsNeverMergedAway(t *testing.T) {
 	equal(t, "a namesake in another shard", Merge(red, namesake).Counts(), Counts{Failed: 1, Passed: 1})
 }
 
+func TestCypressTestsMayShareAName(t *testing.T) {
+	twice := `{"results": [{"file": "a.cy.js", "tests": [{"title": "a", "pass": true}, {"title": "a", "fail": true}]}]}`
+	equal(t, "counts", fromText(t, Options{}, zipped(t, map[string]string{"a.json": twice, "copy.json": twice})).Counts(), Counts{Passed: 1, Failed: 1})
+}
+
 func TestBrokenInputIsRefused(t *testing.T) {
 	half := func(name string) string { text := fixture(t, name); return text[:len(text)/2] }
 	nested := fixture(t, "1.66.1/report.json")

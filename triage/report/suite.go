@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"io/fs"
+	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -21,8 +22,8 @@ func SameFile(a, b string) bool {
 
 // Suite matches the paths in a report, which may come from another machine or from Windows, to the files in a folder.
 type Suite struct {
-	dir    string
-	byName func() map[string][]string
+	dir   string
+	byEnd func() map[string][]string
 }
 
 // NewSuite returns the matcher for a folder. With an empty dir nothing matches.
@@ -30,10 +31,10 @@ func NewSuite(dir string) *Suite {
 	if absolute, err := filepath.Abs(dir); dir != "" && err == nil {
 		dir = absolute
 	}
-	return &Suite{dir: dir, byName: sync.OnceValue(func() map[string][]string { return scriptsByName(dir) })}
+	return &Suite{dir: dir, byEnd: sync.OnceValue(func() map[string][]string { return scriptsByEnd(dir) })}
 }
 
-func scriptsByName(dir string) map[string][]string {
+func scriptsByEnd(dir string) map[string][]string {
 	scripts, seen := map[string][]string{}, 0
 	if dir == "" {
 		return scripts
@@ -47,7 +48,9 @@ func scriptsByName(dir string) map[string][]string {
 		case entry.IsDir() && file != "." && (entry.Name() == "node_modules" || entry.Name()[0] == '.'):
 			return fs.SkipDir
 		case entry.Type().IsRegular() && scriptFile.MatchString(file):
-			scripts[entry.Name()] = append(scripts[entry.Name()], file)
+			for end := range ends(file) {
+				scripts[end] = append(scripts[end], file)
+			}
 		}
 		return nil
 	})
@@ -64,17 +67,25 @@ func (s *Suite) candidates(written string) []string {
 	for strings.HasPrefix(written, "../") {
 		written = written[len("../"):]
 	}
-	var best []string
-	longest := 0
-	for _, file := range s.byName()[path.Base(written)] {
-		if shared := min(len(file), len(written)); SameFile(file, written) && shared >= longest {
-			if shared > longest {
-				best, longest = nil, shared
-			}
-			best = append(best, file)
+	files := s.byEnd()
+	if whole := files[written]; len(whole) > 0 {
+		return slices.Clone(whole)
+	}
+	for end := range ends(written) {
+		if slices.Contains(files[end], end) {
+			return []string{end}
 		}
 	}
-	return best
+	return nil
+}
+
+// ends yields a path, and then what is left of it after each slash.
+func ends(file string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for more := true; more && yield(file); {
+			_, file, more = strings.Cut(file, "/")
+		}
+	}
 }
 
 // resolve settles a tie by votes, which count how many of a report's files each folder holds.

@@ -15,6 +15,7 @@ import (
 
 	encoding "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/darn-dev/darn/internal/fault"
 	"github.com/darn-dev/darn/internal/plain"
@@ -86,7 +87,7 @@ func loadFile(path, label string, all *[]Scenario) error {
 	if err == nil {
 		err = parse(text, func(line int, s Scenario) {
 			*all = append(*all, Scenario{
-				ID: strings.TrimPrefix(plain.Line(s.ID), "@"), Title: plain.Line(s.Title), Domain: cmp.Or(plain.Line(s.Domain), noDomain),
+				ID: strings.TrimPrefix(plain.Line(s.ID), "@"), Title: plain.Line(s.Title), Domain: cmp.Or(strings.TrimRight(plain.Line(s.Domain), ".:"), noDomain),
 				Priority: plain.Line(s.Priority), At: fmt.Sprintf("%s:%d", label, line),
 			})
 		})
@@ -110,7 +111,7 @@ func readText(path string) (string, error) {
 	case !utf8.Valid(text) || strings.ContainsRune(string(text), 0):
 		return "", errors.New("it is not UTF-8\nSave it as UTF-8; a spreadsheet calls that CSV UTF-8")
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), err
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(norm.NFKC.String(string(text))), err
 }
 
 // fieldNames are the headings and keys that people use, best first, in lower case and without punctuation.

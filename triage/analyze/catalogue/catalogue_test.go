@@ -37,6 +37,7 @@ func TestEveryFormGivesTheSameScenarios(t *testing.T) {
 	for name, text := range map[string]string{
 		"plain.csv":       plain,
 		"bom.CSV":         "\uFEFF" + strings.ReplaceAll(plain, "\n", "\r\n"),
+		"pasted.csv":      "```csv\nid,title,domain\nＣＡＲＴ-1,\"Add, then pay\",Cafe\u0301\nCART-2,Remove,Café.\n```\n",
 		"utf16.tsv":       utf16,
 		"spreadsheet.csv": "sep=;\nTest plan;;\n;;\nArea;Scenario ID ;Scenario;\nCafé; CART-1;Add, then pay;\n;;;\n;CART-2;Remove;\n",
 		"list.yaml":       "- {id: CART-1, title: 'Add, then pay', domain: &d Café}\n- {id: '@CART-2', title: Remove, domain: *d}",

@@ -83,5 +83,5 @@ func readRows(rows *csv.Reader, header []string, add func(int, Scenario)) error 
 
 // isNote knows a footer or a comment that stands in the id column.
 func isNote(cell string) bool {
-	return strings.Contains(cell, " ") || strings.EqualFold(strings.TrimRight(cell, ":"), "total")
+	return strings.ContainsAny(cell, " `") || strings.EqualFold(strings.TrimRight(cell, ":"), "total")
 }

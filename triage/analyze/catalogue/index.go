@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Index finds the scenarios that a test names.
@@ -20,11 +22,11 @@ var token = regexp.MustCompile(`[\pL\pN]+(?:[-_.][\pL\pN]+)*`)
 func NewIndex(scenarios []Scenario) *Index {
 	index := &Index{byID: map[string]int{}, byTitle: map[string][]int{}}
 	for i, scenario := range scenarios {
-		if tokens := token.FindAllString(strings.ToLower(scenario.ID), 10); len(tokens) > 0 {
+		if tokens := token.FindAllString(fold(scenario.ID), 10); len(tokens) > 0 {
 			index.byID[strings.Join(tokens, " ")] = i
 			index.longest = max(index.longest, len(tokens))
 		} else {
-			title := strings.ToLower(scenario.Title)
+			title := fold(scenario.Title)
 			index.byTitle[title] = append(index.byTitle[title], i)
 		}
 	}
@@ -35,7 +37,7 @@ func NewIndex(scenarios []Scenario) *Index {
 func (x *Index) Named(titles, labels []string) []int {
 	var found []int
 	for n, text := range slices.Concat(titles, labels) {
-		text = strings.ToLower(text)
+		text = fold(text)
 		spans := token.FindAllStringIndex(text, -1)
 		for i, span := range spans {
 			// In a title, a bare number or word is just that: as an id it is marked, as in [12], #12 or @login.
@@ -50,10 +52,12 @@ func (x *Index) Named(titles, labels []string) []int {
 		}
 	}
 	if len(titles) > 0 {
-		found = append(found, x.byTitle[strings.ToLower(titles[len(titles)-1])]...)
+		found = append(found, x.byTitle[fold(titles[len(titles)-1])]...)
 	}
 	slices.Sort(found)
 	return slices.Compact(found)
 }
+
+func fold(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
 
 var ordinary = regexp.MustCompile(`^(?:[\d.]+|[\pL ]+)$`)

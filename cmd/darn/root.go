@@ -20,5 +20,6 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newInitCommand())
 	root.AddCommand(newDoctorCommand())
 	root.AddCommand(newFailuresCommand(), newDispatchCommand(), newNightlyCommand(), newFollowupCommand())
+	root.AddCommand(newAnalyzeCommand())
 	return root
 }

@@ -29,6 +29,7 @@ type Options struct {
 	PR        string // a URL, owner/repo#123, or a number in the configured frontend
 	EventFile string // a repository_dispatch or workflow_dispatch event; PR and Env beat its fields
 	Issue     int
+	SHA       string // the frontend commit that has to be the PR's head still
 
 	Env                        string
 	URL, BaselineURL, Baseline string // each beats the environment's
@@ -105,6 +106,7 @@ func (f *Flow) readRequest() error {
 		}
 	}
 	f.request.PR, f.request.Environment = cmp.Or(o.PR, f.request.PR), cmp.Or(o.Env, f.request.Environment)
+	f.request.SHA = cmp.Or(o.SHA, f.request.SHA)
 	switch {
 	case o.Issue < 0 || o.Issue > 0 && f.request.PR != "":
 		return fault.Input("--issue takes the number of an issue, and no pull request beside it\nPass one or the other")
@@ -143,6 +145,23 @@ func (f *Flow) local() bool { return f.pr.Number == 0 && f.options.Issue == 0 }
 
 // CanPublish reports whether Publish writes anything. If not, the job's folder is the user's own tree.
 func (f *Flow) CanPublish() bool { return !f.local() && !f.options.NoPublish }
+
+// Origin is what a prepared job is about. Given back as Options, it lets another machine take up the same job.
+type Origin struct {
+	PR    string `json:"pr,omitempty"`
+	SHA   string `json:"sha,omitempty"`
+	Issue int    `json:"issue,omitempty"`
+	Env   string `json:"env,omitempty"`
+}
+
+// Origin is known once Prepare has succeeded.
+func (f *Flow) Origin() Origin {
+	origin := Origin{SHA: f.writer.Commit, Issue: f.options.Issue, Env: f.site.Name}
+	if f.pr.Number > 0 {
+		origin.PR = f.pr.String()
+	}
+	return origin
+}
 
 // Close removes darn's worktree. Edits that were not published stay in the reflog of refs/darn/saved/<branch>.
 func (f *Flow) Close() error {

@@ -145,7 +145,10 @@ func TestTheEnvironmentItsLabelAndItsSite(t *testing.T) {
 	w.options.Config.Environments["preview"] = config.Environment{URL: w.site.URL + "/pr-{pr}", Label: "preview"}
 	job := w.prepare().job
 	w.equal("by label", []string{job.URL, job.BridgeFor}, []string{w.site.URL, "acme/shop#1"})
-	w.options.Env = "preview"
+	w.equal("the origin", w.prepare().flow.Origin(), prstate.Origin{PR: "acme/shop#1", SHA: w.head, Env: "qa"})
+	w.options.SHA = strings.Repeat("a", 40)
+	w.refuses(prstate.ErrMoved, "has moved on")
+	w.options.SHA, w.options.Env = "", "preview"
 	w.refuses(fault.ErrEnvironment, `does not carry the label "preview"`)
 	w.shop.Edit(1, func(pull *standin.Issue) { pull.Labels = append(pull.Labels, "preview") })
 	w.equal("by name", w.prepare().job.URL, w.site.URL+"/pr-1")

@@ -25,7 +25,7 @@ import (
 
 // usedPaths are the parts of GitHub's description that darn calls. Loading all of it takes seconds.
 var usedPaths = strings.Fields(strings.ReplaceAll(`/user /users/{username}/keys /app/installations/{installation_id}/access_tokens
-	~ ~/installation ~/collaborators/{username}/permission ~/contents/{path} ~/dispatches ~/commits ~/commits/{ref}/status
+	~ ~/installation ~/collaborators/{username}/permission ~/git/trees/{tree_sha} ~/git/blobs/{file_sha} ~/dispatches ~/commits ~/commits/{ref}/status
 	~/issues ~/issues/comments/{comment_id} ~/issues/{issue_number} ~/issues/{issue_number}/comments
 	~/pulls ~/pulls/{pull_number} ~/pulls/{pull_number}/files ~/deployments ~/deployments/{deployment_id}/statuses
 	~/actions/runs ~/actions/runs/{run_id} ~/actions/runs/{run_id}/jobs ~/actions/runs/{run_id}/artifacts ~/actions/jobs/{job_id}/logs

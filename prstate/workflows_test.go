@@ -69,6 +69,7 @@ func TestDispatchSaysWhyItSendsNothingAndKeepsWithinTheLimit(t *testing.T) {
 	w.equal("writes", w.github.Writes(), "[]")
 
 	w.shop.Edit(1, func(pull *standin.Issue) { pull.Labels = []string{"deploy-qa"} })
+	must(w.tests.Commit("main", "Add an example", map[string]string{"an/example/darn.yaml": "smoke: x\n"}))
 	var many []string
 	for i := range 2000 {
 		many = append(many, fmt.Sprintf("cart.spec.ts|<test> %d|unexpected", i))
@@ -183,6 +184,9 @@ func TestAMergedRepairRestartsTheFrontendsBuildsOnce(t *testing.T) {
 	w.followup("1", "")
 	w.equal("after it", restarts(), "[1 1 0]")
 	w.has(w.said, "Restarted the failed jobs", "as build 2", "no failed build")
+	w.check(w.shop.Merge(1, true))
+	w.followup("", "")
+	w.has(w.said, "no bridges")
 }
 
 func TestAnAbandonedFrontendPRIsToldOnItsRepair(t *testing.T) {

@@ -72,17 +72,6 @@ func (g *GitHub) routeAccounts() {
 	g.route("GET", "", "metadata=read", func(c call) answer {
 		return answer{http.StatusOK, with(c.repo.view(), object{"permissions": object{"admin": false, "pull": true, "push": c.repo.writers[c.token.Login]}})}
 	})
-	g.route("GET", "/contents/{path}", "contents=read", func(c call) answer {
-		name := c.PathValue("path")
-		text, err := c.repo.Git("cat-file", "blob", DefaultBranch+":"+name)
-		if err != nil {
-			return notFound()
-		}
-		return answer{http.StatusOK, with(urls(c.repo.api(), "git html download"), object{
-			"type": "file", "encoding": "base64", "content": []byte(text + "\n"), "size": len(text) + 1, "name": name, "path": name,
-			"sha": "0", "_links": each(c.repo.api(), "git html self"),
-		})}
-	})
 	g.route("GET", "/collaborators/{login}/permission", "metadata=read", func(c call) answer {
 		level := "read"
 		if c.repo.writers[c.PathValue("login")] {

@@ -62,6 +62,7 @@ func NewGitHub(dir string) *GitHub {
 		tokens: map[string]Token{DefaultToken: {Login: DefaultUser}}, routes: http.NewServeMux(),
 	}
 	g.routeAccounts()
+	g.routeFiles()
 	g.routeIssues()
 	g.routePulls()
 	g.routeChecks()

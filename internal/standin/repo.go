@@ -130,6 +130,34 @@ func (r *Repo) followBranches() error {
 	return nil
 }
 
+func (g *GitHub) routeFiles() {
+	g.route("GET", "/git/trees/{ref}", "contents=read", func(c call) answer {
+		args := []string{"ls-tree", "-z"}
+		if c.FormValue("recursive") != "" {
+			args = append(args, "-r")
+		}
+		listed, err := c.repo.Git(append(args, "--end-of-options", c.PathValue("ref"))...)
+		if err != nil {
+			return notFound()
+		}
+		entries := []object{}
+		for line := range strings.FieldsFuncSeq(listed, func(r rune) bool { return r == 0 }) {
+			about, path, _ := strings.Cut(line, "\t")
+			fields := strings.Fields(about)
+			entries = append(entries, object{"path": path, "mode": fields[0], "type": fields[1], "sha": fields[2]})
+		}
+		return answer{http.StatusOK, object{"sha": c.PathValue("ref"), "url": c.repo.api(), "truncated": false, "tree": entries}}
+	})
+	g.route("GET", "/git/blobs/{sha}", "contents=read", func(c call) answer {
+		text, err := c.repo.Git("cat-file", "blob", "--end-of-options", c.PathValue("sha"))
+		if err != nil {
+			return notFound()
+		}
+		content := []byte(text + "\n")
+		return answer{http.StatusOK, with(node(1), object{"sha": c.PathValue("sha"), "url": c.repo.api(), "size": len(content), "encoding": "base64", "content": content})}
+	})
+}
+
 // serveGit is git's smart HTTP protocol, by git itself.
 func (g *GitHub) serveGit(w http.ResponseWriter, r *http.Request) {
 	name, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), ".git/")

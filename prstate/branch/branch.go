@@ -61,17 +61,15 @@ func (r *Remote) Open(ctx context.Context, name, stateDir string) (*Branch, erro
 }
 
 func (b *Branch) findBase(ctx context.Context) (err error) {
-	client, repo := b.remote.client, b.remote.Repo
-	if b.Pulls, err = client.PullsFrom(ctx, repo, b.Name); err != nil {
+	if b.Pulls, err = b.remote.client.PullsFrom(ctx, b.remote.Repo, b.Name); err != nil {
 		return err
 	}
 	if open := hub.Open(b.Pulls); open != nil {
 		b.Base = open.GetBase().GetRef()
 		return nil
 	}
-	found, _, err := client.Repositories.Get(ctx, repo.Owner, repo.Name)
-	b.Base = found.GetDefaultBranch()
-	return client.Explain(err, "read %s", repo)
+	b.Base, err = b.remote.defaultBranch(ctx)
+	return err
 }
 
 // finished is a pull request from the branch that was merged or closed.

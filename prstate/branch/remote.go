@@ -23,10 +23,11 @@ import (
 type Remote struct {
 	Repo hub.Repo
 
-	root   string // the top of the user's tree
-	prefix string // from there to the suite, empty or ending in a slash
-	client *hub.Client
-	env    []string
+	root     string // the top of the user's tree
+	prefix   string // from there to the suite, empty or ending in a slash
+	client   *hub.Client
+	env      []string
+	searched string // the commit of the default branch that Mentions looks at
 }
 
 // FindRemote looks at the clone that holds the suite in dir. GITHUB_REPOSITORY names the repository only when
@@ -138,6 +139,31 @@ func (r *Remote) fetch(ctx context.Context, refs ...string) (map[string]string, 
 		commits[found[i]] = commit
 	}
 	return commits, nil
+}
+
+// Mentions reports whether text occurs on origin's default branch, as that was at the first call.
+func (r *Remote) Mentions(ctx context.Context, text string) (bool, error) {
+	if r.searched == "" {
+		name, err := r.defaultBranch(ctx)
+		if err != nil {
+			return false, err
+		}
+		commits, err := r.fetch(ctx, "refs/heads/"+name)
+		if err != nil {
+			return false, err
+		}
+		r.searched = commits["refs/heads/"+name]
+	}
+	_, err := r.git(ctx, r.root, "grep", "--quiet", "-I", "--word-regexp", "--fixed-strings", "-e", text, r.searched, "--")
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func (r *Remote) defaultBranch(ctx context.Context) (string, error) {
+	found, _, err := r.client.Repositories.Get(ctx, r.Repo.Owner, r.Repo.Name)
+	return found.GetDefaultBranch(), r.client.Explain(err, "read %s", r.Repo)
 }
 
 func fields(nulSeparated string) []string {

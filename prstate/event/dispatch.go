@@ -3,9 +3,11 @@ package event
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -166,16 +168,8 @@ func (d Dispatch) target(ctx context.Context, client *hub.Client, frontend hub.R
 func (d Dispatch) environment(ctx context.Context, client *hub.Client, target hub.Repo, pull *github.PullRequest) (name, why string, err error) {
 	settings := d.Config
 	if settings.File == "" {
-		file, _, _, err := client.Repositories.GetContents(ctx, target.Owner, target.Name, "darn.yaml", nil)
-		if err != nil || file == nil {
-			return "", "", hub.BeforeWork(client.Explain(cmp.Or(err, os.ErrInvalid), "read darn.yaml in %s", target))
-		}
-		text, err := file.GetContent()
-		if err != nil {
-			return "", "", err
-		}
-		if settings, err = config.Parse([]byte(text)); err != nil {
-			return "", "", err
+		if settings, err = fetchConfig(ctx, client, target); err != nil {
+			return "", "", hub.BeforeWork(err)
 		}
 	}
 	names := settings.EnvironmentNames()
@@ -197,6 +191,30 @@ func (d Dispatch) environment(ctx context.Context, client *hub.Client, target hu
 		}
 	}
 	return "", fmt.Sprintf("carries no label of an enabled environment (%s)", cmp.Or(strings.Join(labels, ", "), "darn.yaml has none; pass --env")), nil
+}
+
+// fetchConfig reads the darn.yaml that is nearest to the top of the test repository.
+func fetchConfig(ctx context.Context, client *hub.Client, repo hub.Repo) (config.Config, error) {
+	tree, _, err := client.Git.GetTree(ctx, repo.Owner, repo.Name, "HEAD", true)
+	if err != nil {
+		return config.Config{}, client.Explain(err, "list the files of %s", repo)
+	}
+	found := slices.DeleteFunc(tree.Entries, func(entry *github.TreeEntry) bool { return path.Base(entry.GetPath()) != "darn.yaml" })
+	if len(found) == 0 {
+		return config.Config{}, fault.Input("%s has no darn.yaml, so no environment is enabled\nRun darn init there, and push the file", repo)
+	}
+	nearest := slices.MinFunc(found, func(a, b *github.TreeEntry) int {
+		return strings.Count(a.GetPath(), "/") - strings.Count(b.GetPath(), "/")
+	})
+	blob, _, err := client.Git.GetBlob(ctx, repo.Owner, repo.Name, nearest.GetSHA())
+	if err != nil {
+		return config.Config{}, client.Explain(err, "read darn.yaml in %s", repo)
+	}
+	text, err := base64.StdEncoding.DecodeString(blob.GetContent())
+	if err != nil {
+		return config.Config{}, err
+	}
+	return config.Parse(text)
 }
 
 // Labelled returns those of the named environments whose label the pull request carries.

@@ -18,6 +18,14 @@ import (
 
 // unbridge proposes, once, to drop the old locators that were kept until the frontend PR merged.
 func (r run) unbridge(ctx context.Context, ref hub.Ref) (err error) {
+	none := fmt.Sprintf("%s is merged, and the suite has no bridges for it.", ref)
+	// Most repairs have no bridges, and a scheduled run should not make a worktree for each.
+	if mentioned, err := r.remote.Mentions(ctx, ref.String()); err != nil {
+		return err
+	} else if !mentioned {
+		r.Say(none)
+		return nil
+	}
 	name := branch.ForPull(ref) + "-unbridge"
 	if earlier, err := r.client.PullsFrom(ctx, r.remote.Repo, name); err != nil {
 		return err
@@ -45,7 +53,7 @@ func (r run) unbridge(ctx context.Context, ref hub.Ref) (err error) {
 	if proposes, err := b.Proposes(ctx); err != nil {
 		return err
 	} else if !proposes {
-		r.Say(fmt.Sprintf("%s is merged, and the suite has no bridges for it.", ref))
+		r.Say(none)
 		return nil
 	}
 	if err := b.Push(ctx); err != nil {

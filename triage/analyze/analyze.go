@@ -184,6 +184,8 @@ func (a *Analysis) Err() error {
 	switch {
 	case a.failed != nil:
 		return a.failed
+	case a.Results.Problem != "":
+		return fault.Input("%s", a.Results.Problem)
 	case byClass[store.ProductBug]+byClass[store.ScriptError]+byClass[store.Undecided] > 0:
 		return fault.ErrNeedsPerson
 	case slices.ContainsFunc(a.Alerts, func(alert Alert) bool { return alert.Kind != Outage }):

@@ -356,6 +356,10 @@ func TestTheProbesVerdictsReplaceTheReports(t *testing.T) {
 	equal(t, "queued once", len(l.next(tests...).Approvals), 1)
 	equal(t, "the same bug again", (*bugs)[1].Fingerprint, (*bugs)[0].Fingerprint)
 
+	probe.summary.Proposals[0].Verdict = store.Regression
+	equal(t, "withdrawn once it would hide a bug", len(l.next(tests...).Approvals), 0)
+	probe.summary.Proposals[0].Verdict = store.Rot
+
 	patch.Scope, patch.Status = ApprovalsScope(l.run.Suite), store.Rejected
 	must(t, l.Store.SaveProposal(patch))
 	equal(t, "a rejected patch is not offered again", len(l.next(tests...).Approvals), 0)
@@ -382,6 +386,15 @@ func TestOneFailingAnalysisStopsNoOther(t *testing.T) {
 	a = l.analyze(l.advance([]report.Test{failing("a one", wrongTotal)}))
 	equal(t, "without a store", a.Results.ByClass, map[store.Class]int{store.ProductBug: 1})
 	equal(t, "is a failure", strings.Contains(a.Err().Error(), "store the run"), true)
+}
+
+func TestAGreenRunWithAnErrorOutsideItsTestsIsNotGreen(t *testing.T) {
+	l := newTimeline(t)
+	r := l.advance([]report.Test{passing("a one")})
+	r.Errors = []string{"Error: teardown broke"}
+	a := l.analyze(r)
+	equal(t, "an input error", errors.Is(a.Err(), fault.ErrInput), true)
+	equal(t, "in the step summary", strings.Contains(a.Markdown(), "teardown broke"), true)
 }
 
 func TestCoverage(t *testing.T) {

@@ -47,7 +47,7 @@ func Approvals(s *store.Store, suite string) ([]Approval, error) {
 	waiting := []Approval{}
 	for _, p := range proposals {
 		choice := p.Choice()
-		if choice == nil || p.Status != store.Pending && p.Status != store.Skipped {
+		if choice == nil || !waits(p) {
 			continue
 		}
 		oldMatches, _, err := s.Get(matchesKind, p.Scope+"\n"+p.ID)
@@ -61,6 +61,8 @@ func Approvals(s *store.Store, suite string) ([]Approval, error) {
 	}
 	return waiting, nil
 }
+
+func waits(p store.Proposal) bool { return p.Status == store.Pending || p.Status == store.Skipped }
 
 const matchesKind = "old-matches"
 

@@ -105,15 +105,14 @@ func (p *pass) enqueue(proposals []store.Proposal) (queued int, err error) {
 	for _, proposal := range proposals {
 		at := slices.IndexFunc(earlier, func(e store.Proposal) bool { return e.ID == proposal.ID })
 		choice := proposal.Choice()
-		if choice == nil || len(choice.Edits) == 0 || proposal.Verdict == store.Regression {
+		if proposal.Verdict == store.Regression || proposal.Proof == store.Disproved {
 			// An older patch must not stay on offer for what is now a bug.
-			if at >= 0 && earlier[at].Status == store.Pending && proposal.Verdict == store.Regression {
-				earlier[at].Verdict, earlier[at].Reason, earlier[at].Proof = proposal.Verdict, proposal.Reason, store.Unproved
-				err = errors.Join(err, p.Store.SaveProposal(earlier[at]))
+			if at >= 0 && waits(earlier[at]) {
+				err = errors.Join(err, p.Store.DeleteProposal(scope, proposal.ID))
 			}
 			continue
 		}
-		if at >= 0 && turnedDown(earlier[at], choice.Locator) {
+		if choice == nil || len(choice.Edits) == 0 || at >= 0 && turnedDown(earlier[at], choice.Locator) {
 			continue
 		}
 		proposal.Scope, proposal.Status, proposal.Author = scope, store.Pending, ""

@@ -100,7 +100,9 @@ func (a *Analysis) render(w *page) string {
 	if a.Repeated {
 		w.line("%s", "\n%s", "This run was already stored.")
 	}
-	if a.Results.Stopped != "" {
+	if a.Results.Problem != "" {
+		w.line("%s", "\n%s", w.prose("This run is not green: "+a.Results.Problem))
+	} else if a.Results.Stopped != "" {
 		w.line("%s", "\n%s", w.prose("The run did not finish: "+a.Results.Stopped))
 	}
 	section(w, "Alerts", a.Alerts, w.alert)
@@ -161,7 +163,11 @@ func (w *page) flake(flake Flake) {
 }
 
 func (w *page) approval(a Approval) {
-	w.item(fmt.Sprintf("%s at %s, confidence %.2f, for %s: %s", a.ID, a.Site, a.Confidence, count(len(a.Tests), "test"), a.Reason))
+	proof := "not proved"
+	if a.Proved {
+		proof = "proved"
+	}
+	w.item(fmt.Sprintf("%s at %s, confidence %.2f, %s, for %s: %s", a.ID, a.Site, a.Confidence, proof, count(len(a.Tests), "test"), a.Reason))
 	w.line("    %s", "  - %s", "Old: "+w.code(a.Old.Locator)+" "+a.Old.String())
 	w.line("    %s", "  - %s", "New: "+w.code(a.New.Locator)+" "+a.New.String())
 }

@@ -22,6 +22,7 @@ type Results struct {
 	Groups   []Group             `json:"groups"`
 	Sources  []report.Source     `json:"sources"`
 	Stopped  string              `json:"stopped,omitempty"`
+	Problem  string              `json:"problem,omitempty"` // why the list of failures cannot be taken as complete
 }
 
 // Basis is what a class rests on.
@@ -87,6 +88,9 @@ func (p *pass) results(ctx context.Context) (string, error) {
 	p.Results = Results{
 		Counts: p.report.Counts(), ByClass: map[store.Class]int{}, Failures: p.failures, Groups: []Group{},
 		Sources: p.report.Sources, Stopped: p.report.Stopped,
+	}
+	if problem := p.report.Check(); problem != nil {
+		p.Results.Problem = problem.Error()
 	}
 	type key struct {
 		class store.Class

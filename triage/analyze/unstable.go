@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/darn-dev/darn/triage/store"
+	"github.com/darn-dev/darn/triage/words"
 )
 
 // UnstableLocator is a locator that fails when its element changes.
@@ -53,10 +53,10 @@ func standIns(shot store.Snapshot) []string {
 	if finder[1] == "getByRole" {
 		role, wanted = wanted, finder[4]+finder[5]
 	}
+	wantedWords := words.SplitName(wanted)
 	wanted = strings.ToLower(strings.ReplaceAll(wanted, `\'`, `'`))
 	byName := finder[1] != "locator" && finder[1] != "getByTestId"
 	ambiguous := strings.Contains(shot.Error, "strict mode violation")
-	wantedWords := words(wanted)
 
 	var alike, ofRole []string
 	for _, node := range snapshotNode.FindAllStringSubmatch(shot.Page, -1) {
@@ -65,8 +65,7 @@ func standIns(shot store.Snapshot) []string {
 		switch {
 		case byName && fitsRole && !ambiguous && strings.Contains(strings.ToLower(name), wanted):
 			return nil // it came after all
-		case slices.ContainsFunc(words(name), func(word string) bool { return slices.Contains(wantedWords, word) }) &&
-			(fitsRole || strings.EqualFold(name, wanted) && node[1] != "heading"):
+		case words.Covers(words.Split(name), wantedWords) > 0 && (fitsRole || strings.EqualFold(name, wanted) && node[1] != "heading"):
 			alike = append(alike, shown)
 		case role == node[1]:
 			ofRole = append(ofRole, shown)
@@ -76,9 +75,4 @@ func standIns(shot store.Snapshot) []string {
 		return ofRole
 	}
 	return alike
-}
-
-func words(text string) []string {
-	all := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.DeleteFunc(all, func(word string) bool { return len(word) < 3 || word == "the" || word == "and" })
 }

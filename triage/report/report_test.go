@@ -237,6 +237,11 @@ func TestAFailureIsNeverMergedAway(t *testing.T) {
 	equal(t, "a namesake in another shard", Merge(red, namesake).Counts(), Counts{Failed: 1, Passed: 1})
 }
 
+func TestStepsLeaveOutWhatWasTyped(t *testing.T) {
+	r := fromText(t, Options{}, jsonOf("", `unexpected", "results": [{"error": "no", "steps": [{"title": "Fill \"hunter2\" getByLabel('PIN')"}]}], "x": "`))
+	equal(t, "steps", r.Tests[0].Steps, []Step{{Title: "Fill [redacted] getByLabel('PIN')"}})
+}
+
 func TestCypressTestsMayShareAName(t *testing.T) {
 	twice := `{"results": [{"file": "a.cy.js", "tests": [{"title": "a", "pass": true}, {"title": "a", "fail": true}]}]}`
 	equal(t, "counts", fromText(t, Options{}, zipped(t, map[string]string{"a.json": twice, "copy.json": twice})).Counts(), Counts{Passed: 1, Failed: 1})

@@ -21,5 +21,8 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newDoctorCommand())
 	root.AddCommand(newFailuresCommand(), newDispatchCommand(), newNightlyCommand(), newFollowupCommand())
 	root.AddCommand(newAnalyzeCommand())
+	root.AddCommand(newGapsCommand())
+	root.AddCommand(newQualityCommand())
+	root.AddCommand(newFlowsCommand())
 	return root
 }

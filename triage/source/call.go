@@ -134,11 +134,16 @@ func (p *Project) follow(at spot, value locator.Text) (spot, bool) {
 		return p.argumentFor(at)
 	}
 	choices = slices.DeleteFunc(choices, func(choice *syntax.Node) bool { return !p.fits(choice, value) })
-	if len(choices) != 1 {
+	// Of templates that fit, the one that spells out most is the likeliest: a hole fits anything.
+	slices.SortFunc(choices, func(a, b *syntax.Node) int { return p.spelt(b) - p.spelt(a) })
+	if len(choices) == 0 || len(choices) > 1 && p.spelt(choices[0]) == p.spelt(choices[1]) {
 		return spot{}, false
 	}
 	return spot{choices[0], at.callers}, true
 }
+
+// spelt is the length of the text that an expression fixes.
+func (p *Project) spelt(n *syntax.Node) int { return len(patternOf(p.suite.Value(n)).fill(nil).Value) }
 
 // maxSteps ends the trail through circular definitions.
 const maxSteps = 24

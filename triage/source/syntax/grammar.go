@@ -37,7 +37,12 @@ func loadGrammar(load func() unsafe.Pointer) func() *grammar {
 	})
 }
 
-// token is one of tree-sitter's nodes, punctuation included.
+var (
+	punctuation = Set(`( ) { } [ ] , . ; : ' " => await async`)
+	leaves      = Set("identifier property_identifier string number")
+)
+
+// token is one of tree-sitter's nodes, keywords and operators included.
 type token struct {
 	start, end  uint32
 	kind, field uint16
@@ -58,11 +63,16 @@ func (g *grammar) tokens(content []byte) (tokens []token, broken bool, err error
 	cursor := tree.Walk()
 	defer cursor.Close()
 	for depth := uint32(0); ; {
+		// Each question is a call into C, so none is asked about punctuation, which is half of all nodes.
 		n := cursor.Node()
-		tokens = append(tokens, token{uint32(n.StartByte()), uint32(n.EndByte()), n.KindId(), cursor.FieldId(), depth})
-		if cursor.GotoFirstChild() {
-			depth++
-			continue
+		t := token{kind: n.KindId(), depth: depth}
+		if kind, named := g.kind(t); named || !punctuation[kind] {
+			t.start, t.end, t.field = uint32(n.StartByte()), uint32(n.EndByte()), cursor.FieldId()
+			tokens = append(tokens, t)
+			if !leaves[kind] && cursor.GotoFirstChild() {
+				depth++
+				continue
+			}
 		}
 		for ; !cursor.GotoNextSibling(); depth-- {
 			if !cursor.GotoParent() {

@@ -19,14 +19,14 @@ func (s *Suite) Module(specifier *Node) *File {
 	dir := path.Dir(specifier.File.Path)
 	return s.modules.Get([2]string{dir, name}, func() *File {
 		if name == "." || name == ".." || strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../") {
-			return s.moduleAt(path.Join(dir, name))
+			return s.ModuleAt(path.Join(dir, name))
 		}
 		for _, alias := range s.aliasesIn(dir) {
 			prefix, suffix, wild := strings.Cut(alias.pattern, "*")
 			rest, starts := strings.CutPrefix(name, prefix)
 			rest, ends := strings.CutSuffix(rest, suffix)
 			if starts && ends && (wild || rest == "") {
-				if file := s.moduleAt(path.Clean(strings.Replace(alias.target, "*", rest, 1))); file != nil {
+				if file := s.ModuleAt(path.Clean(strings.Replace(alias.target, "*", rest, 1))); file != nil {
 					return file
 				}
 			}
@@ -35,7 +35,8 @@ func (s *Suite) Module(specifier *Node) *File {
 	})
 }
 
-func (s *Suite) moduleAt(name string) *File {
+// ModuleAt is the file that a path from the root names, with or without its extension, or nil.
+func (s *Suite) ModuleAt(name string) *File {
 	var tries []string
 	if ext := path.Ext(name); ext == ".json" || ext == ".vue" || slices.Contains(extensions, ext) {
 		tries = append(tries, name, strings.TrimSuffix(name, ext)+strings.Replace(ext, "js", "ts", 1))

@@ -36,6 +36,9 @@ func (f Fixture) Provided() *Node {
 
 var specName = regexp.MustCompile(`[.\-_](spec|test|setup|teardown|e2e)\.[cm]?[jt]sx?$`)
 
+// IsSpecName reports whether a file is named as a test file is.
+func IsSpecName(name string) bool { return specName.MatchString(name) }
+
 // TestFiles parses the files that may declare tests.
 func (s *Suite) TestFiles() []*File {
 	return s.Files(func(name string, content []byte) bool {
@@ -162,7 +165,7 @@ func (s *Suite) Hooks(file *File) []Hook {
 // Scope is the group or file to which a hook applies.
 func (h Hook) Scope() *Node { return first(h.Call.Function(), h.Call.File.Root) }
 
-// Fixtures lists the suite's own fixtures of a test object, overridden ones first.
+// Fixtures lists the suite's own fixtures of a test object, overridden ones first. Do not change the list.
 func (s *Suite) Fixtures(object *Node) []Fixture { return s.resolver().fixtures(object) }
 
 func (r *resolver) fixtures(object *Node) []Fixture {
@@ -171,9 +174,16 @@ func (r *resolver) fixtures(object *Node) []Fixture {
 		return nil
 	}
 	if call.Called() == "extend" {
-		return append(r.fixtures(call.Receiver()), r.fixturesIn(r.owner(call.Arg(0)))...)
+		if known, ok := r.extended.Load(call); ok {
+			return known.([]Fixture)
+		}
+		fixtures := slices.Concat(r.fixtures(call.Receiver()), r.fixturesIn(r.owner(call.Arg(0))))
+		if !r.spent() {
+			r.extended.Store(call, fixtures)
+		}
+		return fixtures
 	}
-	fixtures := r.fixtures(r.target(call).Result())
+	fixtures := slices.Clone(r.fixtures(r.target(call).Result()))
 	for _, merged := range call.Args() {
 		fixtures = append(fixtures, r.fixtures(merged)...)
 	}
@@ -210,9 +220,10 @@ func (r *resolver) fixtureFor(name *Node) *Fixture {
 	if call.Called() != "extend" {
 		object, _ = r.runner(call)
 	}
-	for _, fixture := range slices.Backward(r.fixtures(object)) {
-		if fixture.Name == origin.Path[0] && fixture.Value != function {
-			return &fixture
+	fixtures := r.fixtures(object)
+	for i := len(fixtures) - 1; i >= 0; i-- {
+		if fixtures[i].Name == origin.Path[0] && fixtures[i].Value != function {
+			return &fixtures[i]
 		}
 	}
 	return nil

@@ -21,6 +21,8 @@ type Suite struct {
 	modules  Memo[[2]string, *File]
 	aliases  Memo[string, []alias]
 	mentions Memo[string, []*File]
+	extended sync.Map // the fixtures of each extend call; no Memo, as a circular definition asks for its own
+	all      func() []string
 	paths    func() []string
 }
 
@@ -47,13 +49,21 @@ func Open(root string) *Suite {
 		root = real
 	}
 	s := &Suite{root: root}
-	s.paths = sync.OnceValue(s.list)
+	s.all = sync.OnceValue(s.list)
+	s.paths = sync.OnceValue(func() []string {
+		return slices.DeleteFunc(slices.Clone(s.all()), func(name string) bool {
+			return !slices.Contains(extensions, path.Ext(name)) || strings.HasSuffix(name, ".d.ts")
+		})
+	})
 	return s
 }
 
 var extensions = []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs"}
 
-// Paths lists the source files, sorted, without dependencies, hidden folders and Playwright's output.
+// AllPaths lists the files, sorted, without links, dependencies, hidden folders and Playwright's output.
+func (s *Suite) AllPaths() []string { return s.all() }
+
+// Paths lists those that are TypeScript or JavaScript.
 func (s *Suite) Paths() []string { return s.paths() }
 
 func (s *Suite) list() []string {
@@ -64,7 +74,7 @@ func (s *Suite) list() []string {
 		case err != nil || name == ".":
 		case entry.IsDir() && (base[0] == '.' || base == "node_modules" || base == "playwright-report" || base == "test-results"):
 			return fs.SkipDir
-		case entry.Type().IsRegular() && slices.Contains(extensions, path.Ext(name)) && !strings.HasSuffix(name, ".d.ts"):
+		case entry.Type().IsRegular():
 			paths = append(paths, name)
 		}
 		return nil

@@ -9,11 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/darn-dev/darn/internal/config"
+	"github.com/darn-dev/darn/internal/fault"
 	"github.com/darn-dev/darn/internal/plain"
+	"github.com/darn-dev/darn/probe/baseline"
 	"github.com/darn-dev/darn/triage/health"
 )
 
-// readHealth reads the suite around the working folder, and warns of the files that it could not read.
+// readHealth reads the suite around the working folder, with a baseline file if one is named, and warns of the files that it could not read.
 func readHealth(cmd *cobra.Command, recorded string) (root string, suite *health.Suite, err error) {
 	cfg, err := config.Load(".")
 	if err != nil {
@@ -21,6 +23,15 @@ func readHealth(cmd *cobra.Command, recorded string) (root string, suite *health
 	}
 	if suite, err = health.Read(cfg.Root); err != nil {
 		return "", nil, err
+	}
+	if recorded != "" {
+		run, err := baseline.Load(recorded)
+		if err != nil {
+			return "", nil, err
+		}
+		if err := suite.Enrich(run); err != nil {
+			return "", nil, fault.Input("%s is damaged: %w\nRecord it again with darn record --url URL", recorded, err)
+		}
 	}
 	for _, problem := range suite.Problems {
 		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", plain.Log(plain.Line(problem.Reason)))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/darn-dev/darn/probe/locator"
+	"github.com/darn-dev/darn/triage/words"
 )
 
 // Brittle is one link of a locator that a harmless change to the frontend would break.
@@ -29,13 +30,12 @@ type TestRef struct {
 }
 
 var (
-	quotedText = regexp.MustCompile(`"[^"]*"|'[^']*'|\{[^}]*\}`)
-	// A generated name has a style library's prefix, a counter or a hash: letters and digits mixed.
-	generatedName = regexp.MustCompile(`[.#](css-\w{5,}|sc-\w{5,}|(jss|ember|mui-|ext-gen|react-select-)\d+|[\w-]*[_-][A-Za-z]*\d+[A-Za-z]+\d*[A-Za-z]\w*|[\w-]*__[A-Za-z]+\d+[A-Za-z]\w*|[\w-]*\d{5,}|\\?:r\w+\\?:)`)
-	xpath         = regexp.MustCompile(`^(xpath=|\(*\.{0,2}/|\.\.)`)
-	byPosition    = regexp.MustCompile(`:nth-|:(first|last)-(child|of-type)|\[\d+\]|nth=`)
-	styleClass    = regexp.MustCompile(`\.[A-Za-z_]|\[class`)
-	combinators   = regexp.MustCompile(`\s*[>+~]\s*|\s+`)
+	quotedText  = regexp.MustCompile(`"[^"]*"|'[^']*'|\{[^}]*\}`)
+	classOrID   = regexp.MustCompile(`[.#]((?:[\w-]|\\.)+)`)
+	xpath       = regexp.MustCompile(`^(xpath=|\(*\.{0,2}/|\.\.)`)
+	byPosition  = regexp.MustCompile(`:nth-|:(first|last)-(child|of-type)|\[\d+\]|nth=`)
+	styleClass  = regexp.MustCompile(`\.[A-Za-z_]|\[class`)
+	combinators = regexp.MustCompile(`\s*[>+~]\s*|\s+`)
 )
 
 // brittleness says why a link is brittle, or gives no reason.
@@ -53,7 +53,7 @@ func brittleness(link locator.Link) (Risk, string) {
 		return High, "follows the page's structure in XPath"
 	case xpath.MatchString(selector):
 		return Medium, "is XPath, which depends on tags and nesting"
-	case generatedName.MatchString(selector):
+	case slices.ContainsFunc(classOrID.FindAllStringSubmatch(selector, -1), func(name []string) bool { return words.Generated(strings.ReplaceAll(name[1], `\`, "")) }):
 		return High, "has a generated class or id"
 	case !strings.Contains(selector, ",") && len(combinators.FindAllString(selector, -1)) > 2:
 		return High, "follows the page's structure"

@@ -225,8 +225,8 @@ func (e element) role() string {
 	return cmp.Or(roleNames[name], name)
 }
 
-// words is the text by which a link finds its element, if it does so by text.
-func words(link locator.Link) *locator.Text {
+// wording is the text by which a link finds its element, if it does so by text.
+func wording(link locator.Link) *locator.Text {
 	switch link.Method {
 	case locator.ByText, locator.Label, locator.Placeholder, locator.AltText, locator.Title:
 		return &link.Arg
@@ -246,7 +246,7 @@ func (e element) describe() string {
 	}
 	link, role := e.chain[i], e.role()
 	var noun, after string
-	switch text := words(link); {
+	switch text := wording(link); {
 	case text != nil && link.Method == locator.ByText:
 		noun = "text " + quote(*text)
 	case text != nil:
@@ -275,7 +275,7 @@ func (e element) describe() string {
 			after += " with " + quote(*narrowing.HasText)
 		}
 	}
-	if scope := (element{chain: e.chain[:i]}); scope.role() == "dialog" || slices.ContainsFunc(scope.chain, func(link locator.Link) bool { return words(link) != nil }) {
+	if scope := (element{chain: e.chain[:i]}); scope.role() == "dialog" || slices.ContainsFunc(scope.chain, func(link locator.Link) bool { return wording(link) != nil }) {
 		after += " in " + scope.describe()
 	}
 	return "the " + noun + after

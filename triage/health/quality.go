@@ -93,7 +93,7 @@ func strength(step Step, acted bool) int {
 	check := step.Check
 	var text *locator.Text
 	for _, link := range step.Locator {
-		text = cmp.Or(words(link), text)
+		text = cmp.Or(wording(link), text)
 	}
 	heading := check.Matcher == "toHaveTitle" || element{chain: step.Locator}.role() == "heading"
 	switch {

@@ -51,8 +51,8 @@ var (
 	failure      = regexp.MustCompile(`\.abort\(|status['"]?:\s*[45]\d\d`)
 )
 
-func wordsPattern(words string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(` + strings.Join(strings.Fields(words), "|") + `)\b`)
+func wordsPattern(list string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(` + strings.Join(strings.Fields(list), "|") + `)\b`)
 }
 
 // recognize reads a call of Playwright as a step.
@@ -238,6 +238,7 @@ func (t *tracer) paths(v value) []string {
 var (
 	anyText = regexp.MustCompile(`(\.|\\[dwS]|\[[^\]]*\])([*+]|\{[\d,]+\})`)
 	origin  = regexp.MustCompile(`^(https?://[^/?#]*|\{[^}]*(?i:url|host|origin|base)[^}]*\}|\*+|\.)`)
+	scheme  = regexp.MustCompile(`^[a-z-]+:`)
 )
 
 func regexAsPath(pattern string) string {
@@ -258,7 +259,7 @@ func pathOf(address string) (string, bool) {
 	if i := strings.IndexAny(path, "?#"); i >= 0 {
 		path = path[:i]
 	}
-	if strings.HasPrefix(path, "{") || strings.Contains(path, ":") || path == "" && strings.HasPrefix(address, "{") && !strings.Contains(strings.ToLower(address), "base") {
+	if strings.HasPrefix(path, "{") || scheme.MatchString(path) || path == "" && strings.HasPrefix(address, "{") && !strings.Contains(strings.ToLower(address), "base") {
 		return "", false
 	}
 	if !strings.HasSuffix(path, "/*") {

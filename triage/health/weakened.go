@@ -79,14 +79,14 @@ func (p promise) keeps(old promise) bool {
 		return false // on a locator that finds nothing, or on another value, it could hold for no good reason
 	}
 	widens := func(link locator.Link) bool { return link.Method == locator.Or }
-	if last := p.Locator[max(0, subject(p.Locator))]; wholePage[last.Arg.Value] && words(last) == nil || slices.ContainsFunc(p.Locator, widens) && !slices.ContainsFunc(old.Locator, widens) {
+	if last := p.Locator[max(0, subject(p.Locator))]; wholePage[last.Arg.Value] && wording(last) == nil || slices.ContainsFunc(p.Locator, widens) && !slices.ContainsFunc(old.Locator, widens) {
 		return false
 	}
 	// Where only presence is asserted, the text that the locator looks for is the expected value.
 	return !presenceMatchers[was.Matcher] || !slices.ContainsFunc(old.Locator[max(0, subject(old.Locator)):], func(link locator.Link) bool {
-		text := words(link)
+		text := wording(link)
 		return text != nil && !slices.ContainsFunc(p.Locator, func(link locator.Link) bool {
-			kept := words(link)
+			kept := wording(link)
 			return kept != nil && (*kept == *text || !kept.Regex && !text.Regex && strings.Contains(strings.ToLower(kept.Value), strings.ToLower(text.Value)))
 		})
 	})

@@ -47,7 +47,7 @@ func (t *Table) Add(route Route) *Route {
 	known := t.byPath[route.Path]
 	if known == nil && route.Seen {
 		address := route.Path
-		route.Path = generalize(address)
+		route.Path = Generalize(address)
 		known = cmp.Or(t.match(address), t.byPath[route.Path])
 	}
 	if known == nil {
@@ -105,8 +105,8 @@ func clean(path string) string {
 
 var identifier = regexp.MustCompile(`[{*]|^\d+$|^[A-Za-z]{1,4}[-_]\d{3,}$|^[0-9a-fA-F-]{16,}$`)
 
-// generalize writes the ids in an address as parameters.
-func generalize(address string) string {
+// Generalize writes the ids in an address as parameters.
+func Generalize(address string) string {
 	parts := segments(address)
 	for i, part := range parts {
 		if identifier.MatchString(part) {

@@ -35,7 +35,7 @@ func TestABaselineSaysWhereTestsGo(t *testing.T) {
 		t.Fatal(err)
 	}
 	gaps := suite.Gaps(nil)
-	if got := coverage(gaps); got != "LOW /about untested, HIGH /notes/:id tested, MEDIUM / tested" || len(gaps.Unplaced) > 0 || !strings.Contains(gaps.Routes[1].RiskReason, "PUT /api/notes/:id") {
+	if got := coverage(gaps); got != "MEDIUM / partly tested, LOW /about untested, HIGH /notes/:id tested" || len(gaps.Unplaced) > 0 || !strings.Contains(gaps.Routes[2].RiskReason, "PUT /api/notes/:id") {
 		t.Errorf("with one: %+v", gaps)
 	}
 	if got := suite.Specs[0].Tests[0].Steps[2].Sentence; got != "Arrive at /notes/:id" {

@@ -104,3 +104,24 @@ func TestCheckNotWeakened(t *testing.T) {
 		}
 	}
 }
+
+// FuzzWritten checks that nothing a model or a person writes trips up the vetting or the grading.
+func FuzzWritten(f *testing.F) {
+	f.Add(written("let own: Cart\nconst { a } = require('../fixtures')", journey))
+	f.Add(written("function f(a = 1) { return a ? f(a) : `${a}` }", "for (const x of ['/a']) await page.goto(f(x)); await page.route('a', (r) => r.fulfill())"))
+	f.Add(shop["tests/cart.spec.ts"])
+	suite := syntax.Open(write(f, shop))
+	f.Fuzz(func(t *testing.T, code string) {
+		const name = "tests/new.spec.ts"
+		if CheckWritten(suite, name, code) == nil {
+			if err := CheckNotWeakened(suite, name, code, code); err != nil {
+				t.Errorf("weaker than itself: %v", err)
+			}
+		}
+		if file, err := syntax.Parse(name, []byte(code)); err == nil {
+			read := Suite{Specs: []Spec{newReading(suite).spec(file)}}
+			read.Quality()
+			read.Gaps(nil)
+		}
+	})
+}

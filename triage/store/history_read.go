@@ -15,9 +15,10 @@ const newestFirst = ` ORDER BY started DESC, runs.id DESC LIMIT ?`
 
 func scanRun(rows *sql.Rows, r *Run) error {
 	var shards string
+	var milliseconds int64
 	err := rows.Scan(&r.ID, &r.Suite, &r.Branch, &r.Environment, &r.Key, (*millis)(&r.Started), &r.Commit, &r.Version, &r.Link,
-		&shards, &r.Partial, &r.Passed, &r.Failed, &r.Flaky, &r.Skipped, &r.DidNotRun, &r.Duration)
-	r.Shards, r.Duration = strings.Fields(shards), r.Duration*time.Millisecond
+		&shards, &r.Partial, &r.Passed, &r.Failed, &r.Flaky, &r.Skipped, &r.DidNotRun, &milliseconds)
+	r.Shards, r.Duration = strings.Fields(shards), time.Duration(milliseconds)*time.Millisecond
 	return err
 }
 
@@ -85,8 +86,9 @@ func (s *Store) Snapshots(run Run, history History) ([]Snapshot, error) {
 // Activity returns the analyses of a suite's latest runs, newest run first.
 func (s *Store) Activity(suite string, runs int) ([]Activity, error) {
 	return collect(s.db, func(rows *sql.Rows, a *Activity) error {
-		err := rows.Scan(&a.Run, &a.Analysis, (*millis)(&a.Started), &a.Duration, &a.Status, &a.Summary)
-		a.Duration *= time.Millisecond
+		var milliseconds int64
+		err := rows.Scan(&a.Run, &a.Analysis, (*millis)(&a.Started), &milliseconds, &a.Status, &a.Summary)
+		a.Duration = time.Duration(milliseconds) * time.Millisecond
 		return err
 	}, `SELECT run, analysis, activity.started, duration, status, summary FROM activity JOIN
 		(SELECT runs.id, started FROM runs JOIN series ON series.id = runs.series WHERE suite = ?`+newestFirst+`) AS latest

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -281,6 +282,20 @@ func TestIgnoredFilesReachTheWorktreeAndAreNeverStaged(t *testing.T) {
 	w.equal("committed", must(w.tests.Git("diff", "--name-only", "main", repairBranch)), "pages/cart.ts")
 	w.equal("the user's files", testkit.ReadFile(t, w.dir, "playwright/.auth/user.json")+testkit.ReadFile(t, w.dir, "pages/cart.ts")+
 		testkit.ReadFile(t, w.dir, "node_modules/dep/index.js"), "{}uncommitteddep")
+}
+
+func TestPlaywrightLoadsTheWorktreesOwnSuite(t *testing.T) {
+	w := newWorld(t)
+	must(w.tests.Commit("main", "Write a test", map[string]string{
+		"package.json": "{}", "playwright.config.ts": "export default { testDir: 'tests' };",
+		"tests/cart.spec.ts": "import { test } from '@playwright/test';\ntest('only on origin', () => {});\n",
+	}))
+	w.check(os.Symlink(testkit.Playwright(t, testkit.PlaywrightCurrent), filepath.Join(w.dir, "node_modules")))
+	list := exec.CommandContext(t.Context(), "node_modules/.bin/playwright", "test", "--list")
+	list.Dir = w.prepare().job.Dir
+	out, err := list.CombinedOutput()
+	w.has(string(out), "cart.spec.ts:2:", "only on origin")
+	w.check(err)
 }
 
 func TestASuiteInAFolderOfTheRepository(t *testing.T) {

@@ -85,8 +85,8 @@ func (w Writer) CommitMessage(repairs []branch.Repair) string {
 
 // Body describes every repair on the branch, and what this run left for people.
 func (w Writer) Body(summary triage.Summary, repairs []branch.Repair) string {
-	top := fmt.Sprintf("darn mended %s for %s. Each edit changes a locator and nothing else, "+
-		"and was proved by a plain Playwright run that passed on the first attempt.\n\n", Count(len(repairs), "locator"), w.Subject)
+	top := fmt.Sprintf("darn mended %s for %s. Each edit was proved by a plain Playwright run that passed on the first attempt.\n\n",
+		Count(len(repairs), "locator"), w.Subject)
 	if slices.ContainsFunc(repairs, func(r branch.Repair) bool { return r.OnBaseline != nil && !*r.OnBaseline && !r.Bridged }) && !w.Issue {
 		top += "> **Mind the order.** Some of the new locators fail on the baseline, so merging this before the frontend PR turns " +
 			"the frontend's main branch red. Merge them together, or have darn write locators that fit both with `--bridge`.\n\n"

@@ -10,9 +10,8 @@ import (
 	"github.com/darn-dev/darn/tui/layout"
 )
 
-func testKey(test store.TestRef) string {
-	return test.File + "\n" + test.Project + "\n" + testTitle(test)
-}
+// TestName is a test's title and place.
+func TestName(test store.TestRef) string { return testTitle(test) + " (" + testPlace(test) + ")" }
 
 func testTitle(test store.TestRef) string {
 	if len(test.TitlePath) > 0 {
@@ -49,10 +48,7 @@ func (c *console) newTestsView() *tableView {
 	view.extra = func(row *Row) []action {
 		var ids []string
 		if row != nil {
-			title := row.Cells[1]
-			if i := slices.IndexFunc(c.state.Tests, func(t triage.TestState) bool {
-				return strings.HasSuffix(title, t.Title) && testKey(t.TestRef) == row.Key
-			}); i >= 0 {
+			if i := slices.IndexFunc(c.state.Tests, func(t triage.TestState) bool { return t.Key() == row.Key }); i >= 0 {
 				ids = c.state.Tests[i].Proposals
 			}
 		}
@@ -69,7 +65,7 @@ func (c *console) fillTests() {
 	for i := range c.state.Tests {
 		test := &c.state.Tests[i]
 		table.Rows = append(table.Rows, Row{
-			Key: testKey(test.TestRef), Tone: stageTone(test.Stage),
+			Key: test.Key(), Tone: stageTone(test.Stage),
 			Cells:  []string{string(test.Stage), testTitle(test.TestRef), testPlace(test.TestRef)},
 			Detail: func() []Section { return c.testDetail(test) },
 		})

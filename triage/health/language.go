@@ -120,10 +120,11 @@ func isPlural(target string) bool {
 // coded names an element by what the code calls it. A name that does not say what kind of thing it is stays in quotes.
 func coded(name, role string) string {
 	name = humanize(name)
-	switch last := name[strings.LastIndexByte(name, ' ')+1:]; {
+	lastWord := func(text string) string { return text[strings.LastIndexByte(text, ' ')+1:] }
+	switch last := lastWord(name); {
 	case name == "":
 		return cmp.Or(role, "element")
-	case widgetName.MatchString(last):
+	case strings.TrimSuffix(last, "s") == lastWord(role), widgetName.MatchString(last) && (role == "" || role == "field" || role == "link"):
 		return name
 	}
 	return "“" + name + "” " + cmp.Or(role, "element")

@@ -127,7 +127,7 @@ func (t *tracer) act(v value, action action) (Step, bool) {
 	step.Sentence = strings.TrimSuffix(strings.TrimSuffix(fillIn(action.sentence, step.Target, shownValue), " in the page"), " into the page")
 	switch step.Kind {
 	case Enter, Choose:
-		t.entered = true
+		t.entered = t.entered || step.Target != "the page" // typing into an editor fills in no form
 	case Press:
 		step.Submits = step.Value == "Enter"
 	case Click:

@@ -153,13 +153,17 @@ test.describe('group', () => {
 const { test } = require('@playwright/test')
 function suite(css) { test('2', async ({ page }) => page.click(css)) }
 suite('#given')
+-- c.spec.js --
+const { test } = require('@playwright/test')
+const login = (page) => page.click('#eager')
+test('3', async ({ page }) => { const session = { user: await login(page) } })
 `
 
 func TestReach(t *testing.T) {
 	f := open(t, reachSuite)
 	for literal, want := range map[string]string{
 		"#pay": "3", "#log": "5", "#total": "4", "#home": "4", "#cart": "5", "#ready": "9", "#login": "6", "#banner": "3 4 5 6 9",
-		"#ok": "6", "#no": "", "#tab": "6", "#row": "9", "#given": "2",
+		"#ok": "6", "#no": "", "#tab": "6", "#row": "9", "#given": "2", "#eager": "3",
 	} {
 		var lines []string
 		for name, text := range f.files {

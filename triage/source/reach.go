@@ -200,7 +200,7 @@ func (p *Project) summarize(unit *syntax.Node) *summary {
 			}
 			if n.IsClass() || n.Is("enum_declaration", "program") || n.Is("object") && isNamespace(n) {
 				for _, m := range n.Members() {
-					if m.Name != "constructor" && m.Name != "" && (!n.IsClass() || isLazy(m.Value)) {
+					if m.Name != "constructor" && m.Name != "" && (n.Is("program") || isInert(m.Value) && (!n.IsClass() || isLazy(m.Value))) {
 						s.members, held[m.Value] = append(s.members, member{n, m}), true
 					}
 				}
@@ -221,6 +221,16 @@ func (p *Project) summarize(unit *syntax.Node) *summary {
 func isLazy(value *syntax.Node) bool {
 	function := value.Function()
 	return value.IsFunction() || function == nil || function.Name() == "constructor"
+}
+
+// isInert reports whether computing a value runs none of the suite's code, as { user: await login() } would.
+func isInert(value *syntax.Node) bool {
+	inert := true
+	value.Walk(func(n *syntax.Node) bool {
+		inert = inert && (n.Callee() == nil || IsLink(n) || isRegExp(n))
+		return inert && !n.IsFunction()
+	})
+	return inert
 }
 
 // isNamespace reports whether an object's entries are read by name in the suite, and not by Playwright or a library.

@@ -121,7 +121,7 @@ func TestEachFailureHasItsRemedy(t *testing.T) {
 	t.Setenv("DARN_SMOKE", "@smoek")
 	c.useToken(t, standin.Token{Login: standin.DefaultUser, Repos: []string{"acme/tests"}, Permissions: map[string]string{"metadata": "read", "contents": "write"}})
 	c.expect(t, 500, fault.ErrEnvironment, "FAIL Smoke tests: Correct smoke", "FAIL Browser: playwright install", "FAIL Env qa: 502",
-		"FAIL GitHub: pull_requests: write to open the draft PR", "warn GitHub: to fetch the recorded baseline", "FAIL GitHub: could not read acme/shop", "FAIL Model: quota")
+		"FAIL GitHub: pull_requests: write to open the repair PR", "warn GitHub: to fetch the recorded baseline", "FAIL GitHub: in acme/shop: GitHub answered 404", "FAIL Model: quota")
 
 	t.Setenv("DARN_NO_MODEL", "1")
 	t.Setenv("PATH", gitOnly(t))

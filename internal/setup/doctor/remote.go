@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/darn-dev/darn/prstate"
 	"github.com/darn-dev/darn/prstate/hub"
 	"github.com/darn-dev/darn/triage/model"
 )
@@ -72,68 +73,46 @@ func visit(ctx context.Context, subject, key, address string) Finding {
 	return finding(OK, subject, "%s answers %s", address, response.Status)
 }
 
-// A repair cannot be published without the essential permissions. The others each serve one feature.
-type needs struct{ essential, optional []hub.Need }
-
-var (
-	onTests = needs{
-		essential: []hub.Need{{Name: "contents", Write: true, For: "push the repair branch"}, {Name: "pull_requests", Write: true, For: "open the draft PR"}},
-		optional:  []hub.Need{{Name: "actions", For: "fetch the recorded baseline"}, {Name: "issues", Write: true, For: "keep the nightly issue"}},
-	}
-	onFrontend = needs{
-		essential: []hub.Need{{Name: "contents", For: "read the diff"}, {Name: "pull_requests", Write: true, For: "comment"}},
-		optional: []hub.Need{
-			{Name: "actions", Write: true, For: "read and restart failed runs"}, {Name: "statuses", For: "find the Drone build"},
-			{Name: "deployments", For: "check the deployed commit"},
-		},
-	}
-)
-
-func (e exam) github(ctx context.Context) []Finding {
-	client, err := hub.Connect(ctx, hub.Options{})
+func (e exam) github(ctx context.Context) (findings []Finding) {
+	source, all, err := prstate.CheckAccess(ctx, e.cfg, hub.Options{})
 	if err != nil && e.cfg.Frontend == "" {
 		return []Finding{finding(Skipped, "GitHub", "only --no-publish works, as %v", err)}
 	} else if err != nil {
 		return []Finding{failure("GitHub", err)}
 	}
-	var findings []Finding
-	if repo, ok := e.found.Remote(ctx); ok {
-		findings = permissions(ctx, client, repo, onTests)
-	} else {
-		findings = []Finding{finding(Warning, "GitHub", "this repository has no origin on GitHub, so darn cannot publish\nAdd one with git remote add origin URL")}
+	for len(all) > 0 {
+		end := 1
+		for end < len(all) && all[end].Repo == all[0].Repo {
+			end++
+		}
+		findings, all = append(findings, permissions(source, all[:end])...), all[end:]
 	}
-	if e.cfg.Frontend == "" {
-		return findings
-	}
-	repo, err := hub.ParseRepo(e.cfg.Frontend)
-	if err != nil {
-		return append(findings, failure("GitHub", err))
-	}
-	return append(findings, permissions(ctx, client, repo, onFrontend)...)
+	return findings
 }
 
-func permissions(ctx context.Context, client *hub.Client, repo hub.Repo, wanted needs) (findings []Finding) {
-	if _, _, err := client.Repositories.Get(ctx, repo.Owner, repo.Name); err != nil {
-		return []Finding{failure("GitHub", client.Explain(err, "read %s", repo))}
-	}
+// permissions sums up the access to one repository.
+func permissions(source string, all []prstate.Access) (findings []Finding) {
 	var unsure []string
-	check := func(needs []hub.Need, lacking Status) {
-		for _, need := range needs {
-			if certain, err := client.Has(ctx, repo, need); err != nil {
-				findings = append(findings, finding(lacking, "GitHub", "darn needs %s to %s, but %v", need, need.For, err))
-			} else if !certain {
-				unsure = append(unsure, need.String())
+	for _, access := range all {
+		switch status := hub.Status(access.Err); {
+		case !access.Optional && (status == http.StatusUnauthorized || status == http.StatusNotFound):
+			return []Finding{failure("GitHub", access.Err)} // every other permission fails for the same reason
+		case access.Err != nil:
+			lack := finding(Failed, "GitHub", "darn needs %s to %s, but %v", access.Need, access.Need.For, access.Err)
+			if access.Optional {
+				lack.Status = Warning
 			}
+			findings = append(findings, lack)
+		case !access.Certain:
+			unsure = append(unsure, access.Need.String())
 		}
 	}
-	check(wanted.essential, Failed)
-	check(wanted.optional, Warning)
 	if len(unsure) > 0 {
 		findings = append(findings, finding(Warning, "GitHub", "%s reads %s, but GitHub does not say what such a token may write\nCheck in its settings that it has %s",
-			client.Source, repo, strings.Join(unsure, ", ")))
+			source, all[0].Repo, strings.Join(unsure, ", ")))
 	}
 	if findings == nil {
-		return []Finding{finding(OK, "GitHub", "%s has all that darn needs on %s", client.Source, repo)}
+		return []Finding{finding(OK, "GitHub", "%s has all that darn needs on %s", source, all[0].Repo)}
 	}
 	return findings
 }

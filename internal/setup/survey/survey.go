@@ -60,6 +60,7 @@ func Load(dir string) (config.Config, *Survey, error) {
 	s, err := read(cfg)
 	if err == nil && s.Root != cfg.Root {
 		cfg, err = config.Load(s.Root)
+		cfg.Root = s.Root
 	}
 	return cfg, s, err
 }

@@ -105,7 +105,7 @@ func TestTheGeneratedWorkflowsRun(t *testing.T) {
 		t.Errorf("a red night gave %q and %v", outputs, issues)
 	}
 	// Only the cached folder reaches the next run's machine.
-	if out, _ := p.try(p.dir, analyze, map[string]string{"XDG_STATE_HOME": t.TempDir()}); !strings.Contains(out, "now fail") {
+	if out, _ := p.try(p.dir, analyze, map[string]string{"XDG_STATE_HOME": t.TempDir()}); !strings.Contains(out, "1 test passed before and failed now") {
 		t.Errorf("the analysis has no alert from the history:\n%s", out)
 	}
 

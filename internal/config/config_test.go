@@ -109,6 +109,7 @@ func TestMistakesNameTheirLineAndRemedy(t *testing.T) {
 		"limits:\n\ttime: 5m":                               {"darn.yaml:2", "tab"},
 		"smoke:\u00a0a":                                     {"darn.yaml:1", "no-break space"},
 		"```yaml\nsmoke: a\n```":                            {"darn.yaml:1", "fence"},
+		"third_party: ['https://*.example.com']":            {"wildcard"},
 		"- a":                                               {"key: value"},
 		"model: &a {<<: *a}":                                {"not valid YAML"},
 		"smoke: " + strings.Repeat("[", 100_000):            {"depth"},

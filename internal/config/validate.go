@@ -46,8 +46,10 @@ func (d *decoder) validate(c Config) error {
 		}
 	}
 	for _, origin := range c.ThirdParty {
-		if _, err := ParseURL(strings.Replace(origin, "://*.", "://any.", 1)); err != nil {
+		if u, err := ParseURL(origin); err != nil {
 			return d.fail("third_party", "%v", err)
+		} else if strings.Contains(u.Host, "*") {
+			return d.fail("third_party", "%s holds a wildcard\nList each origin in full", u.Host)
 		}
 	}
 	for _, name := range c.PassEnv {

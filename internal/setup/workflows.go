@@ -86,8 +86,9 @@ func newPlan(ctx context.Context, dir string, options CIOptions, dialog *Dialog)
 	if err != nil {
 		return plan{}, err
 	}
-	// Beside the probing, a job installs the suite, waits for the deployment and proves the repairs.
-	p := plan{Survey: found, CIOptions: options, Frontend: cfg.Frontend, Branch: found.DefaultBranch(ctx), Minutes: 30 + int(math.Ceil(cfg.Limits.Time.Minutes()))}
+	// Beside waiting and probing, a job installs the suite and proves the repairs.
+	minutes := 25 + int(math.Ceil((cfg.Limits.Time + cfg.Limits.DeployWait).Minutes()))
+	p := plan{Survey: found, CIOptions: options, Frontend: cfg.Frontend, Branch: found.DefaultBranch(ctx), Minutes: minutes}
 	if repo, ok := found.Remote(ctx); ok {
 		p.Repository = cmp.Or(p.Repository, repo.String())
 	}

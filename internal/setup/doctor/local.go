@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -171,6 +170,6 @@ func (e exam) origins(context.Context) []Finding {
 }
 
 func sameOrigin(allowed, origin string) bool {
-	same, _ := path.Match(strings.ToLower(strings.TrimRight(allowed, "/")), strings.ToLower(origin)) // a bad pattern allows nothing
-	return same
+	u, err := config.ParseURL(allowed)
+	return err == nil && strings.EqualFold(u.Scheme+"://"+u.Host, origin)
 }

@@ -40,17 +40,33 @@ func (s *Step) Inspect(ctx context.Context) (Inspection, error) {
 	return Inspection{Tree: outlineTree(tree.Nodes), Screenshot: shot.Data}, err
 }
 
-// Boxes returns where a chain's matches lie in the viewport, in CSS pixels.
-func (s *Step) Boxes(ctx context.Context, chain locator.Locator) []image.Rectangle {
-	var found [][4]int
-	if s.worker.ask(ctx, s.hold, "outline", map[string]any{"links": chain}, &found) != nil {
-		return nil
-	}
-	boxes := make([]image.Rectangle, len(found))
-	for i, box := range found {
-		boxes[i] = image.Rect(box[0], box[1], box[0]+box[2], box[1]+box[3])
+// outlined is an element's box in the screenshot, and for a field what it shows.
+type outlined struct {
+	Box   [4]int
+	Value string
+}
+
+func (s *Step) outline(ctx context.Context, chain locator.Locator, reveal bool, keep func(string) bool) []image.Rectangle {
+	var found []outlined
+	_ = s.worker.ask(ctx, s.hold, "outline", map[string]any{"links": chain, "reveal": reveal}, &found) // no answer, no boxes
+	var boxes []image.Rectangle
+	for _, o := range found {
+		if keep(o.Value) {
+			boxes = append(boxes, image.Rect(o.Box[0], o.Box[1], o.Box[0]+o.Box[2], o.Box[1]+o.Box[3]))
+		}
 	}
 	return boxes
+}
+
+// Boxes returns where a chain's matches lie in a screenshot. reveal first scrolls to the first of them.
+func (s *Step) Boxes(ctx context.Context, chain locator.Locator, reveal bool) []image.Rectangle {
+	return s.outline(ctx, chain, reveal, func(string) bool { return true })
+}
+
+// FieldsHolding returns the boxes of the fields, in the frame in which chain ends, whose value passes a test.
+func (s *Step) FieldsHolding(ctx context.Context, chain locator.Locator, test func(value string) bool) []image.Rectangle {
+	fields := locator.Locator{locator.Select("input:not([type=password]), textarea")}
+	return s.outline(ctx, chain.Splice(InFrame(chain), len(chain), fields), false, test)
 }
 
 func outlineTree(nodes []*accessibility.Node) string {

@@ -1,7 +1,7 @@
 // @ts-check
 /// <reference lib="dom" />
 // Functions that run in the page. Each is sent as text, so it can use nothing from outside itself.
-// None changes the document, and none reads what was typed into a field.
+// None changes the document, and a snapshot holds nothing that was typed into a field.
 
 /**
  * Lists the document's elements with their accessible signals, through open shadow roots. Roles and names follow
@@ -183,13 +183,16 @@ exports.markup = () => {
 
 /**
  * @param {Element[]} matches
- * @returns {number[][]} their boxes, within the viewport of the top page where the frames allow it
+ * @param {boolean} reveal whether to scroll to the first
+ * @returns {{ box: number[], value: string }[]} their boxes in a screenshot, and what fields show there
  */
-exports.outline = (matches) => matches.map((match) => {
-  let { x, y, width, height } = match.getBoundingClientRect();
+exports.outline = (matches, reveal) => matches.map((match, index) => {
+  if (reveal && !index) match.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  const box = match.getBoundingClientRect();
+  let { x, y } = box;
   for (let frame = window.frameElement; frame; frame = frame.ownerDocument.defaultView?.frameElement ?? null) {
     const outer = frame.getBoundingClientRect();
     [x, y] = [x + outer.x, y + outer.y];
   }
-  return [x, y, width, height].map(Math.round);
+  return { box: [x, y, box.width, box.height].map((n) => Math.round(n * devicePixelRatio)), value: String(/** @type {any} */ (match).value ?? '') };
 });

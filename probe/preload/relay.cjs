@@ -22,7 +22,7 @@ const OPERATIONS = {
   attempt: async ({ attempt }, { links, timeout }) => (await attempt(links, timeout)).matches,
   testid: async ({ root }) => /\[([^=]+)=/.exec(build(root, [{ method: 'getByTestId', arg: { value: 'x' } }])._selector)?.[1],
   markup: ({ root }, { links }) => build(root, links).evaluateAll(markup),
-  outline: ({ root }, { links }) => build(root, links).evaluateAll(outline),
+  outline: ({ root }, { links, reveal }) => build(root, links).evaluateAll(outline, reveal),
   async secrets({ root }) {
     const page = root.page();
     const stored = await page.evaluate('[localStorage, sessionStorage].flatMap(Object.entries)').catch(() => []);

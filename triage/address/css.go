@@ -157,3 +157,17 @@ func retouched(snapshot *page.Snapshot, old string, e *page.Element, hints []str
 	}
 	return all
 }
+
+// Selectors returns CSS for an element with this tag, best first, and none for any other.
+func Selectors(snapshot *page.Snapshot, e *page.Element, tag string) []string {
+	if e.Tag != tag {
+		return nil
+	}
+	all := selectors(snapshot, e, nil)
+	slices.SortStableFunc(all, func(a, b selector) int { return cmp.Compare(a.cost, b.cost) })
+	texts := make([]string, len(all))
+	for i, s := range all {
+		texts[i] = s.text
+	}
+	return texts
+}

@@ -225,3 +225,27 @@ func where(e *page.Element) string {
 	}
 	return ""
 }
+
+// Check runs the guards on what an edited locator finds at a step other than the one at which the edit was decided.
+func Check(scene Scene) Finding {
+	found := scene.Found()
+	f := Finding{Targets: found, Firm: true}
+	if scene.Before == nil || len(scene.Before.Found()) == 0 {
+		return f
+	}
+	f.Was = scene.Before.Found()[0]
+	// An assertion on text or on a list speaks for itself.
+	if scene.Call.ChecksText() && !scene.Call.Not || scene.Call.TakesList() {
+		scene.guardLook(&f, f.Was, found[0])
+	} else {
+		pairing := match.Pair(scene.Before.Page, scene.Page)
+		m := pairing.Compare(f.Was, found[0])
+		f.Firm = m.Words >= sameWords || m.Identifier != ""
+		if origin := pairing.Origin(found[0]); origin.Score > m.Score+0.15 && origin.Words > m.Words && !pairing.Old().Together(origin.Old, f.Was) {
+			f.object(Doubt, "here it finds what was the %s, and not the %s", origin.Old, f.Was)
+		}
+		scene.guardPair(&f, pairing, m, true)
+	}
+	f.settle()
+	return f
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/darn-dev/darn/probe/locator"
 	"github.com/darn-dev/darn/probe/page"
 	"github.com/darn-dev/darn/triage/fediff"
+	"github.com/darn-dev/darn/triage/match"
 	"github.com/darn-dev/darn/triage/store"
 )
 
@@ -90,7 +91,7 @@ func (f *Finding) object(weight Weight, format string, args ...any) {
 
 // settle turns points of evidence, which add up as log-odds, into a confidence.
 func (f *Finding) settle() {
-	slices.SortStableFunc(f.Objections, func(a, b Objection) int { return cmp.Compare(b.Weight, a.Weight) })
+	slices.SortStableFunc(f.Objections, byWeight)
 	points := f.points
 	for _, objection := range f.Objections {
 		points = min(points, 2.5) - []float64{1.2, 2.2, 5.5}[objection.Weight]
@@ -169,4 +170,54 @@ func Signals(snapshot *page.Snapshot, e *page.Element) store.Signals {
 		}
 	}
 	return signals
+}
+
+// Doubt adds a reason for a person to look.
+func (f *Finding) Doubt(clause string) {
+	f.object(Doubt, "%s", clause)
+	slices.SortStableFunc(f.Objections, byWeight)
+}
+
+func byWeight(a, b Objection) int { return cmp.Compare(b.Weight, a.Weight) }
+
+// Frame is the finding for the one iframe in which the rest of a chain resolves.
+func Frame(scene Scene, frame []*page.Element) Finding {
+	f := Finding{Targets: frame, Firm: true, Claim: "the frame that holds the element is addressed differently"}
+	f.credit(2.2, "the rest of the locator resolves in this frame and in no other")
+	if scene.Before != nil {
+		f.credit(0.8, "the step is then compared with the baseline inside the frame")
+	}
+	f.settle()
+	return f
+}
+
+// Confirm lifts the objections that only said that the evidence was thin.
+func (f *Finding) Confirm(evidence string) {
+	f.Objections = slices.DeleteFunc(f.Objections, func(o Objection) bool { return o.Weight == Thin })
+	f.credit(0.5, "%s", evidence)
+	f.settle()
+}
+
+// Offered is the finding for what someone else's locator matches: darn's own, if that is of the same element.
+func Offered(scene Scene, own []Finding, found []*page.Element) Finding {
+	units := match.NewUnits(scene.Page)
+	for _, f := range own {
+		if len(found) > 0 && slices.EqualFunc(f.Targets, found, units.Together) {
+			f.Objections = slices.Clone(f.Objections)
+			return f
+		}
+	}
+	f := Finding{Targets: found}
+	switch {
+	case len(found) == 0:
+		f.object(Broken, "it matches nothing on the page")
+	case len(found) > 1 && !scene.Call.TakesList():
+		f.object(Broken, "it matches %d elements", len(found))
+	default:
+		scene.Matches = [][]*page.Element{found}
+		f.Objections = Check(scene).Objections
+		f.object(Doubt, "darn has no evidence that it is the same element")
+	}
+	f.settle()
+	return f
 }

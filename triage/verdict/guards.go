@@ -56,8 +56,9 @@ func (scene Scene) guardPair(f *Finding, pairing *match.Pairing, m match.Match, 
 		}
 		scene.guardWording(f, was, is, supported || m.Identifier != "")
 	}
+	scene.guardLook(f, old, now)
 	if !scene.Call.Acts() {
-		scene.guardChecked(f, old, now)
+		scene.guardPosition(f, old, now)
 	}
 	if was, is := words.Opposed(stateWords(old), stateWords(now)); was != "" {
 		f.object(Doubt, "its markup says %s where it said %s", page.Quote(is), page.Quote(was))
@@ -67,7 +68,7 @@ func (scene Scene) guardPair(f *Finding, pairing *match.Pairing, m match.Match, 
 	}
 	guardRecord(f, pairing, m)
 	guardSurroundings(f, old, now)
-	if baseline.Mask(scene.Place) != baseline.Mask(scene.Before.Place) && !SamePlace(scene.Place, scene.Before.Place) {
+	if !SamePlace(scene.Place, scene.Before.Place) {
 		f.object(Doubt, "the test is at %s, and on the baseline it was at %s", scene.Place, scene.Before.Place)
 	}
 }
@@ -140,17 +141,26 @@ func weightIf(broken bool) Weight {
 	return Doubt
 }
 
-// guardChecked keeps what a locator checks by the way: an entry's position, and how text is drawn.
-func (scene Scene) guardChecked(f *Finding, old, now *page.Element) {
-	selectors := ""
-	for _, link := range scene.Chain {
+func (scene Scene) selectors() string {
+	all := ""
+	for _, link := range scene.Call.Links {
 		if link.Method == locator.CSS {
-			selectors += " " + link.Arg.Value
+			all += " " + link.Arg.Value
 		}
 	}
-	if byMeaning.MatchString(selectors) && drawn(old) != drawn(now) {
+	return all
+}
+
+// guardLook keeps what a selector such as "ul > li" or "strong" checks by the way: how the text is drawn.
+func (scene Scene) guardLook(f *Finding, old, now *page.Element) {
+	if !scene.Call.Acts() && byMeaning.MatchString(scene.selectors()) && drawn(old) != drawn(now) {
 		f.object(Broken, "the %s was drawn %s and is now drawn %s", old, drawn(old), drawn(now))
 	}
+}
+
+// guardPosition keeps what a locator by position checks by the way: the order of entries.
+func (scene Scene) guardPosition(f *Finding, old, now *page.Element) {
+	selectors := scene.selectors()
 	if !slices.ContainsFunc(scene.Chain, locator.Link.Positional) && !byPosition.MatchString(selectors) {
 		return
 	}

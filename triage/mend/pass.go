@@ -1,0 +1,229 @@
+package mend
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/darn-dev/darn/probe"
+	"github.com/darn-dev/darn/probe/baseline"
+	"github.com/darn-dev/darn/probe/locator"
+	"github.com/darn-dev/darn/probe/page"
+	"github.com/darn-dev/darn/triage/store"
+	"github.com/darn-dev/darn/triage/verdict"
+)
+
+// Pass watches one run on the deployment under test.
+type Pass struct {
+	*fence
+	mender   *Mender
+	attempts tracks[attempt]
+	// Replay reports whether a test has failed before in this session. Only then is an action taken away from an
+	// element that the locator still finds.
+	Replay func(probe.Test) bool
+	// Bystander reports a test that runs only because an edit reaches it. Nothing new is mended for it.
+	Bystander func(probe.Test) bool
+	hold      *holdRequest
+}
+
+// attempt is one try at a test, with what darn did in it.
+type attempt struct {
+	*track
+	test     probe.Test
+	old      *baseline.Trail
+	renames  []string // pairs of a generated value on the baseline and in this run
+	previous *page.Snapshot
+	asked    string // the place that the test last opened itself
+	report   Report
+	repairs  []verdict.Repair
+	repaired [][]string // for each repair, its proposals
+	used     map[string]locator.Locator
+}
+
+// Report is what darn saw of one attempt.
+type Report struct {
+	Needed   []string // proposals without which the test would have failed, in order
+	Stop     string   // the proposal at which it failed
+	Trespass string   // why it was stopped before it left the deployment
+	Withheld []string // proposals that it showed to be unsafe
+	Trouble  []string
+	// LoginFailed says how a password that the test entered was turned down.
+	LoginFailed string
+	Baseline    bool // it has a green trail to compare with
+
+	uses    []locator.Locator
+	applied []string
+}
+
+// Pass returns a watcher for one run.
+func (m *Mender) Pass(bounds Bounds) *Pass {
+	never := func(probe.Test) bool { return false }
+	p := &Pass{fence: &fence{Bounds: bounds}, mender: m, Replay: never, Bystander: never}
+	p.attempts.make = func(test probe.Test) *attempt {
+		return &attempt{track: newTrack(bounds.URL, m.Redactor), test: test, old: m.Baseline.Trail(test.Key()), used: map[string]locator.Locator{}}
+	}
+	return p
+}
+
+// Traffic implements probe.Watcher.
+func (p *Pass) Traffic(at probe.Attempt, traffic probe.Traffic) {
+	p.attempts.of(at.Test, at.Retry).traffic(traffic)
+}
+
+// Step implements probe.Watcher.
+func (p *Pass) Step(ctx context.Context, at probe.Attempt, step *probe.Step) probe.Word {
+	a := p.attempts.of(at.Test, at.Retry)
+	switch {
+	case step.Method == probe.Goto || step.Method == probe.Fetch:
+		word := a.navigate(p.fence, step)
+		a.with(func() {
+			if step.Method == probe.Goto {
+				a.asked = baseline.Place(step.Value)
+			}
+			if word.Stop != "" {
+				a.report.Trespass = word.Stop
+			}
+		})
+		return word
+	case step.Method == probe.Close:
+		var repaired bool
+		a.with(func() { repaired = len(a.repairs) > 0 })
+		if repaired {
+			a.finish(ctx, step, func() bool { return verdict.Awaited(a.old, &a.trail, a.repairs) })
+		}
+		return probe.Word{}
+	case step.After:
+		if !p.mender.Source.Optional(step.Stack) {
+			p.explain(ctx, a, step)
+		}
+		return probe.Word{}
+	}
+	w := newWatch(p, a, step)
+	var word probe.Word
+	switch {
+	case p.hold != nil && p.hold.wants(step):
+		word = w.holdOpen(ctx)
+	case p.mender.optional(step):
+		// A miss may be meant, so nothing is mended here. A test that needs edits anyway runs as it will with them.
+		chain, _ := p.mender.apply(step.Links, nil)
+		a.with(func() {
+			if len(a.report.Needed) > 0 {
+				word.Links = chain
+			}
+		})
+	default:
+		word = w.run(ctx)
+	}
+	known, _ := p.mender.apply(step.Links, nil)
+	if word.Stop != "" {
+		known = w.tried
+	}
+	if word.Links.String() == step.Links.String() {
+		word.Links = nil
+	}
+	a.with(func() {
+		a.used[step.Site().String()+step.Links.String()] = word.Links
+		a.report.uses, a.report.applied = append(a.report.uses, step.Links), append(a.report.applied, known.String())
+		if w.sighting.Page != nil && step.Acts() {
+			a.previous = w.sighting.Page
+		}
+	})
+	a.proceed(w.index, step, w.sighting.Found())
+	return word
+}
+
+func (a *attempt) with(do func()) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	do()
+}
+
+// explain makes a proposal of a step that failed although its locator is sound.
+func (p *Pass) explain(ctx context.Context, a *attempt, step *probe.Step) {
+	w := &watch{Pass: p, attempt: a, step: step, oldIndex: -1}
+	chain := step.Links
+	a.with(func() {
+		w.oldIndex = a.old.Counterpart(a.trail.Steps)
+		if used := a.used[step.Site().String()+step.Links.String()]; used != nil {
+			chain = used
+		}
+	})
+	sightings, err := look(ctx, step, chain)
+	if err != nil || p.hold != nil {
+		return
+	}
+	scene := w.scene(ctx, chain, sightings[0])
+	w.stopAt(p.mender.failedStep(ctx, w, scene, verdict.Explain(scene, step.Failure)), scene)
+}
+
+// End concludes an attempt. If it went green through repairs, what they did is checked, and a repair that hides
+// something is withdrawn.
+func (p *Pass) End(test probe.Test, result probe.Result) Report {
+	a := p.attempts.of(test, result.Retry)
+	var effects []verdict.Effect
+	var report Report
+	a.with(func() {
+		for i, r := range a.repairs {
+			a.repairs[i].Carried = a.carried[r.Typed]
+		}
+		if result.Green() && len(a.repairs) > 0 {
+			effects = verdict.Effects(a.old, &a.trail, a.repairs, a.typed)
+		}
+		a.report.Trouble, a.report.Baseline, a.previous = verdict.Trouble(a.old, &a.trail), a.old != nil, nil
+		report = a.report
+	})
+	if result.Green() {
+		report.Stop = "" // the test caught the failure, or tried again
+	}
+	for i, effect := range effects {
+		for _, id := range a.repaired[i] {
+			if p.mender.weighEffect(id, test, effect) {
+				report.Withheld = append(report.Withheld, id)
+			}
+		}
+	}
+	return report
+}
+
+// Touches returns the active proposals whose edits bear on any step of a test.
+func (m *Mender) Touches(report Report) []string {
+	var all []string
+	for _, use := range report.uses {
+		_, used := m.apply(use, nil)
+		for _, b := range used {
+			if !slices.Contains(all, b.ID) {
+				all = append(all, b.ID)
+			}
+		}
+	}
+	return all
+}
+
+// Outdated reports whether a failed test would now run with other locators than it did.
+func (m *Mender) Outdated(report Report) bool {
+	for i, use := range report.uses {
+		if chain, _ := m.apply(use, nil); chain.String() != report.applied[i] && chain.String() != use.String() {
+			return true
+		}
+	}
+	return false
+}
+
+// noteLogin records that a sign-in was turned down, if the test is still being asked for its password.
+func (a *attempt) noteLogin(snapshot *page.Snapshot) {
+	if a.password == 0 || !verdict.AsksForPassword(snapshot) {
+		return
+	}
+	for _, r := range a.trail.Requests {
+		expected := a.old != nil && slices.ContainsFunc(a.old.Requests, func(o *baseline.Request) bool { return o.Place == r.Place && o.Status == r.Status })
+		if r.After >= a.password && r.Write && (r.Status >= 400 || r.Status < 0) && !expected {
+			a.report.LoginFailed = strings.Replace(r.String()+" answers "+strconv.Itoa(r.Status), "answers -1", "gets no answer", 1)
+		}
+	}
+}
+
+// Ref names a test for people.
+func Ref(test probe.Test) store.TestRef {
+	return store.TestRef{File: test.File, Line: test.Line, Title: test.Titles[len(test.Titles)-1], TitlePath: test.Titles, Project: test.Project}
+}

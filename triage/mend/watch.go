@@ -1,0 +1,358 @@
+package mend
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/darn-dev/darn/probe"
+	"github.com/darn-dev/darn/probe/baseline"
+	"github.com/darn-dev/darn/probe/locator"
+	"github.com/darn-dev/darn/probe/page"
+	"github.com/darn-dev/darn/triage/store"
+	"github.com/darn-dev/darn/triage/verdict"
+)
+
+const (
+	// How long a page has to stand still before darn goes on through a candidate: one that is known by its own
+	// wording, one that has changed it, and one on a page that never comes to rest.
+	stillForSame    = 50 * time.Millisecond
+	stillForChanged = 250 * time.Millisecond
+	restless        = 2 * time.Second
+	// again is how long a locator is waited for once its whole timeout has been, beyond what it took on the baseline.
+	again = 1500 * time.Millisecond
+	// slice is how long an assertion is given between looks for drift.
+	slice = 350 * time.Millisecond
+)
+
+// watch is one step, held until its locator works or is judged.
+type watch struct {
+	*Pass
+	*attempt
+	step     *probe.Step
+	index    int
+	record   *baseline.Step
+	oldIndex int
+	before   *verdict.Sighting
+	sighting verdict.Sighting // the last look
+	tried    locator.Locator
+
+	began, still time.Time
+	waited       time.Duration
+	digest       uint64
+	answer       *answer // for the page as it is
+	passing      *answer // an acceptable one that has gone again, as a toast does
+}
+
+func newWatch(p *Pass, a *attempt, step *probe.Step) *watch {
+	w := &watch{Pass: p, attempt: a, step: step, began: time.Now(), tried: step.Links}
+	w.index, w.record = a.add(step)
+	a.with(func() {
+		if w.oldIndex = a.old.Counterpart(a.trail.Steps[:w.index+1]); w.oldIndex >= 0 {
+			a.learnRenames(a.old.Steps[w.oldIndex], w.record)
+		}
+	})
+	return w
+}
+
+var value = regexp.MustCompile(`[\p{L}\p{N}]+`)
+
+// learnRenames pairs the values that a test generates afresh for each run, such as an order number.
+func (a *attempt) learnRenames(old, now *baseline.Step) {
+	was := value.FindAllString(old.Locator+" "+strings.Join(old.Expected, " "), -1)
+	is := value.FindAllString(now.Locator+" "+strings.Join(now.Expected, " "), -1)
+	for i := range was {
+		if len(was) == len(is) && was[i] != is[i] && len(was[i]) > 3 && !slices.Contains(a.renames, was[i]) {
+			a.renames = append(a.renames, was[i], is[i])
+		}
+	}
+}
+
+// onBaseline returns the step as the baseline saw it, or nil.
+func (w *watch) onBaseline() *verdict.Sighting {
+	if w.before != nil || w.oldIndex < 0 {
+		return w.before
+	}
+	old := w.old.Steps[w.oldIndex]
+	snapshot, err := w.mender.Baseline.Page(old.Page)
+	if err != nil {
+		return nil
+	}
+	w.with(func() {
+		if len(w.renames) > 0 {
+			snapshot.Rewrite(strings.NewReplacer(w.renames...).Replace)
+		}
+	})
+	w.before = &verdict.Sighting{Page: snapshot, Place: old.Place}
+	for _, matches := range old.Matches {
+		w.before.Matches = append(w.before.Matches, snapshot.ByID(matches...))
+	}
+	return w.before
+}
+
+func (w *watch) scene(ctx context.Context, chain locator.Locator, sighting verdict.Sighting) verdict.Scene {
+	scene := verdict.Scene{
+		Call: w.step.Call, Chain: chain, Sighting: sighting, Before: w.onBaseline(), Diff: w.mender.Diff, Variable: w.mender.variable,
+		Find: func(chain locator.Locator) []*page.Element { return w.live(ctx, sighting.Page)(chain)[0] },
+	}
+	w.with(func() {
+		scene.Trouble, scene.Previous = verdict.Trouble(w.old, &w.trail), w.previous
+		scene.SentTo = w.asked != "" && !strings.HasSuffix(sighting.Place, w.asked) && w.password == 0
+	})
+	return scene
+}
+
+func (w *watch) live(ctx context.Context, snapshot *page.Snapshot) func(...locator.Locator) [][]*page.Element {
+	return func(chains ...locator.Locator) [][]*page.Element {
+		found := make([][]*page.Element, len(chains))
+		all, _ := w.step.Match(ctx, chains...) // a page that does not answer matches nothing
+		for i, ids := range all {
+			if elements := snapshot.ByID(ids...); len(elements) == len(ids) {
+				found[i] = elements
+			}
+		}
+		return found
+	}
+}
+
+// resolves reports whether a sighting is one that the call can work with.
+func (w *watch) resolves(s verdict.Sighting) bool {
+	return len(s.Found()) == 1 || len(s.Found()) > 1 && (!w.step.Strict || w.step.TakesList())
+}
+
+func (w *watch) run(ctx context.Context) probe.Word {
+	w.still = w.began
+	for unlisted := 0; ctx.Err() == nil; w.waited = time.Since(w.began) {
+		fixed, used := w.mender.apply(w.step.Links, nil)
+		w.tried = fixed
+		chains := []locator.Locator{w.step.Links}
+		if len(used) > 0 {
+			chains = append(chains, fixed)
+		}
+		sightings, err := look(ctx, w.step, chains...)
+		switch {
+		case err == nil:
+			if word, done := w.consider(ctx, sightings[0], sightings[len(chains)-1], used); done {
+				return word
+			}
+		case errors.Is(err, errUnlisted):
+			if unlisted++; unlisted > 2 {
+				return probe.Word{Links: fixed, Waited: w.waited}
+			}
+		case probe.InFrame(fixed) > 0 && w.mendFrame(ctx, fixed):
+			continue
+		}
+		if w.waited >= w.patience() {
+			return w.giveUp(ctx)
+		}
+		sleep(ctx, pace(w.waited))
+	}
+	return probe.Word{Stop: "darn was stopped"}
+}
+
+func (w *watch) waitKey() string { return baseline.Mask(w.step.Links.String() + w.sighting.Place) }
+
+// usual is how long the element took on the baseline.
+func (w *watch) usual() time.Duration {
+	if w.oldIndex < 0 {
+		return 0
+	}
+	return w.old.Steps[w.oldIndex].Waited
+}
+
+// patience is the call's own timeout, which each locator is given once.
+func (w *watch) patience() time.Duration {
+	w.mender.mu.Lock()
+	waited := w.mender.waited[w.waitKey()]
+	w.mender.mu.Unlock()
+	reported := w.mender.TimedOut != nil && w.mender.TimedOut(w.test, w.step.Links) && w.answer != nil && w.answer.acceptable()
+	if (waited || reported || w.Bystander(w.test) && len(w.report.Needed) > 0) && !w.busy() {
+		return min(w.step.Patience(), w.usual()+again)
+	}
+	return w.step.Patience()
+}
+
+// consider judges one look: at the locator as written, and as it is with the edits known so far.
+func (w *watch) consider(ctx context.Context, own, fixed verdict.Sighting, used []*Break) (probe.Word, bool) {
+	w.sighting = fixed
+	w.see(w.record, own.Page, own.Place)
+	if digest := w.record.View.Digest + uint64(len(own.Page.Elements)); digest != w.digest {
+		w.digest, w.still, w.answer = digest, time.Now(), nil
+	}
+	same := slices.Equal(own.Found(), fixed.Found())
+	var edited bool
+	w.with(func() { edited = len(w.report.Needed) > 0 })
+	switch {
+	case w.resolves(own) && (same || !edited && !w.drifted(ctx, own, fixed)):
+		w.sighting = own
+		return w.sound(ctx, w.step.Links, nil)
+	case w.resolves(fixed):
+		return w.sound(ctx, w.tried, used)
+	}
+	if w.answer == nil || w.answer.scene.Page != own.Page && w.ripe() {
+		w.answer = w.inquire(ctx, fixed, used, w.answer != nil || w.step.Asserts())
+	}
+	if w.answer.acceptable() {
+		w.passing = w.answer
+	}
+	switch {
+	case !w.ripe():
+		return probe.Word{}, false
+	case w.answer.acceptable():
+		return w.goOn(ctx, w.answer), true
+	case len(fixed.Found()) > 1 || w.resolves(own):
+		return w.giveUp(ctx), true // Playwright does not wait for an ambiguous locator either
+	}
+	w.answer.spent = true
+	return probe.Word{}, false
+}
+
+// ripe reports whether the current answer may be acted on before the timeout.
+func (w *watch) ripe() bool {
+	a := w.answer
+	ambiguous := len(a.scene.Found()) > 1
+	if a.spent || !ambiguous && (!a.finding().Early || a.finding().Verdict() != store.Rot) || w.waited < w.usual()-stillForSame {
+		return false
+	}
+	still := stillForChanged
+	if f := a.finding(); f.Verdict() == store.Rot && f.Was != nil && f.Was.Wording() == f.Targets[0].Wording() && f.Targets[0].Cover == 0 {
+		still = stillForSame
+	}
+	return time.Since(w.still) >= still && !w.busy() || w.waited >= w.usual()+restless && (a.finding().Firm || ambiguous) && !w.loading()
+}
+
+// loading reports whether something that the last action asked for is still on its way. A page that polls is
+// always busy, but not with the same request.
+func (w *watch) loading() (loading bool) {
+	w.with(func() {
+		first := slices.IndexFunc(w.trail.Requests, func(r *baseline.Request) bool { return r.After == w.action })
+		for i, r := range w.trail.Requests {
+			repeat := slices.ContainsFunc(w.trail.Requests[:i], func(o *baseline.Request) bool { return o.Place == r.Place && o.Status != 0 })
+			loading = loading || first >= 0 && i >= first && r.Status == 0 && !repeat
+		}
+	})
+	return loading
+}
+
+// drifted reports whether the locator as written finds other elements than an edit that is already in force, and the
+// edit's are the baseline's.
+func (w *watch) drifted(ctx context.Context, own, fixed verdict.Sighting) bool {
+	if w.onBaseline() == nil || !w.resolves(fixed) {
+		return false
+	}
+	f, drifted := verdict.Drift(w.scene(ctx, w.step.Links, own))
+	return drifted && slices.Equal(f.Targets, fixed.Found())
+}
+
+// sound lets a step go whose chain resolves, unless the baseline shows that it resolves to the wrong thing.
+func (w *watch) sound(ctx context.Context, chain locator.Locator, used []*Break) (probe.Word, bool) {
+	scene := w.scene(ctx, chain, w.sighting)
+	hidden := w.step.NeedsVisible() && !scene.Found()[0].Is(page.Visible)
+	if scene.Before != nil && !scene.Unchanged() && !w.Bystander(w.test) {
+		if w.step.Asserts() && w.step.Holds(ctx, chain, min(slice, w.step.Patience())) {
+			sightings, err := look(ctx, w.step, chain)
+			if w.waited = time.Since(w.began); err == nil && w.resolves(sightings[0]) {
+				w.sighting = sightings[0]
+				w.see(w.record, w.sighting.Page, w.sighting.Place)
+			}
+			return w.through(ctx, chain, used), true
+		}
+		if w.step.Asserts() || hidden || len(used) > 0 || w.Replay(w.test) {
+			// A drift counts once it has been seen on a page that stood still.
+			if f, drifted := verdict.Drift(scene); drifted && time.Since(w.still) >= stillForSame && w.answer != nil {
+				if a := w.solve(ctx, scene, []verdict.Finding{f}, used); a.acceptable() {
+					return w.goOn(ctx, a), true
+				}
+			} else if drifted || w.step.Asserts() || hidden && w.waited < restless {
+				w.answer = &answer{scene: scene, findings: []verdict.Finding{f}}
+				if w.waited = time.Since(w.began); w.waited+slice < w.step.Patience() {
+					return probe.Word{}, false
+				}
+			}
+		}
+	}
+	return w.through(ctx, chain, used), true
+}
+
+// through lets the step go on. An edit that was decided at another step has to pass the guards at this one too.
+func (w *watch) through(ctx context.Context, chain locator.Locator, used []*Break) probe.Word {
+	found := w.sighting.Found()
+	if len(used) > 0 {
+		scene := w.scene(ctx, chain, w.sighting)
+		f := verdict.Check(scene)
+		if f.Guarded() && !w.mender.decidedByPerson(used) {
+			w.withhold(ctx, scene, f, used)
+			return probe.Word{Stop: f.Reason()}
+		}
+		w.noteRepair(f, used)
+	}
+	w.mender.remember(w.step.Links, w.sighting.Page, found)
+	return probe.Word{Links: chain, Waited: w.waited}
+}
+
+func (w *watch) noteRepair(f verdict.Finding, breaks []*Break) {
+	w.with(func() {
+		repair := verdict.Repair{Step: w.index, OldStep: w.oldIndex, Subject: f.Targets[0].String(), Firm: f.Firm, Hovers: w.step.Method == "hover"}
+		if w.step.Enters() {
+			repair.Typed = w.step.Value
+		}
+		var ids []string
+		for _, b := range breaks {
+			if ids = append(ids, b.ID); !slices.Contains(w.report.Needed, b.ID) {
+				w.report.Needed = append(w.report.Needed, b.ID)
+			}
+		}
+		w.repairs, w.repaired = append(w.repairs, repair), append(w.repaired, ids)
+	})
+}
+
+// goOn makes an answer's edits the decision for their definitions, and lets the step go through them.
+func (w *watch) goOn(ctx context.Context, a *answer) probe.Word {
+	breaks := w.mender.propose(ctx, w, a)
+	chain, used := w.mender.apply(w.step.Links, nil)
+	if i := slices.IndexFunc(breaks, func(b *Break) bool { return !slices.Contains(used, b) }); i >= 0 {
+		w.stopAt(breaks[i], a.scene)
+		return probe.Word{Stop: a.finding().Reason()}
+	}
+	w.sighting.Matches = [][]*page.Element{a.finding().Targets}
+	if len(a.finding().Targets) > 0 {
+		w.noteRepair(a.finding(), used)
+		w.mender.remember(w.step.Links, a.scene.Page, a.finding().Targets)
+	}
+	// The test pays only for as long as the page took to show the element.
+	return probe.Word{Links: chain, Waited: min(w.still.Sub(w.began), w.step.Patience()/2)}
+}
+
+// giveUp judges a locator that did not come to work in all the time that it had.
+func (w *watch) giveUp(ctx context.Context) probe.Word {
+	w.mender.mu.Lock()
+	w.mender.waited[w.waitKey()] = true
+	w.mender.mu.Unlock()
+	if w.sighting.Page == nil || w.resolves(w.sighting) || w.Bystander(w.test) {
+		return probe.Word{Links: w.tried, Waited: w.step.Patience()}
+	}
+	_, used := w.mender.apply(w.step.Links, nil)
+	a := w.inquire(ctx, w.sighting, used, true)
+	if !a.acceptable() && w.passing != nil && len(a.finding().Targets) == 0 {
+		a = w.passing
+	}
+	return w.goOn(ctx, a)
+}
+
+func (w *watch) stopAt(b *Break, scene verdict.Scene) {
+	w.with(func() {
+		w.report.Stop = b.ID
+		w.noteLogin(scene.Page)
+	})
+}
+
+// withhold stops a test that an edit would carry past a fault, and takes the edit back for all tests.
+func (w *watch) withhold(ctx context.Context, scene verdict.Scene, f verdict.Finding, used []*Break) {
+	w.stopAt(w.mender.failedStep(ctx, w, scene, verdict.Failure{Finding: f, Expected: scene.Chain.String(), Observed: f.Targets[0].String()}), scene)
+	for _, b := range used {
+		w.mender.weighEffect(b.ID, w.test, verdict.Effect{Objections: []verdict.Objection{{Weight: verdict.Doubt, Text: f.Objections[0].Text}}})
+	}
+}

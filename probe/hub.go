@@ -168,6 +168,9 @@ func (h *hub) report(m message) {
 			h.tests[m.Tests[i].ID] = m.Tests[i]
 		}
 		h.outcome.Tests = m.Tests
+		if h.run.Listed != nil {
+			h.run.Listed(m.Tests)
+		}
 		close(h.begun)
 	case "started":
 		if h.run.Started != nil {

@@ -27,6 +27,7 @@ type Test struct {
 	Titles  []string `json:"titles"`
 	Project string   `json:"project"`
 	Support bool     `json:"support"` // other projects depend on its project
+	Needs   []string `json:"needs"`   // the projects that have to pass before it runs
 	Group   string   `json:"group"`   // equal within a serial group
 }
 
@@ -63,7 +64,8 @@ type Run struct {
 	Args  []string // the user's own
 	// Watcher is called at every step. With none, no hook is loaded.
 	Watcher Watcher
-	// Started and Ended report progress. Either may be nil.
+	// These report progress, and may be nil.
+	Listed func([]Test)
 	Started func(Test)
 	Ended   func(Test, Result)
 	// Artifacts, if set, is the folder that keeps traces and the like.
@@ -220,15 +222,20 @@ func passedOn(run Run) []string {
 	if len(run.Tests) == 0 {
 		return run.Args
 	}
+	return WithoutFilters(run.Args)
+}
+
+// WithoutFilters returns Playwright arguments less those that select tests within a project.
+func WithoutFilters(args []string) []string {
 	var kept []string
-	for i := 0; i < len(run.Args); i++ {
-		arg := run.Args[i]
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
 		name, _, joined := strings.Cut(arg, "=")
-		takesValue := !joined && i+1 < len(run.Args) && slices.Contains(flagsWithValue, name)
+		takesValue := !joined && i+1 < len(args) && slices.Contains(flagsWithValue, name)
 		if strings.HasPrefix(arg, "-") && !slices.Contains(selectingFlags, name) {
 			kept = append(kept, arg)
 			if takesValue {
-				kept = append(kept, run.Args[i+1])
+				kept = append(kept, args[i+1])
 			}
 		}
 		if takesValue {

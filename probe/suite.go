@@ -2,14 +2,17 @@
 package probe
 
 import (
+	"context"
 	"crypto/sha256"
 	"embed"
 	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/google/renameio/v2"
@@ -183,4 +186,14 @@ func (s *Suite) relative(path string) string {
 		return filepath.ToSlash(inside)
 	}
 	return path
+}
+
+// ShowTrace opens Playwright's trace viewer, and returns when it is closed.
+func (s *Suite) ShowTrace(ctx context.Context, path string) error {
+	cmd := exec.CommandContext(ctx, s.command[0], append(slices.Clone(s.command[1:]), "show-trace", path)...)
+	cmd.Dir, cmd.Env = s.Dir, s.env
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("the trace viewer did not open:\n%s\nIt needs a display, and `npx playwright install chromium`", brief(string(output)))
+	}
+	return nil
 }

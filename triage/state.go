@@ -3,6 +3,7 @@ package triage
 import (
 	"context"
 
+	"github.com/darn-dev/darn/triage/mend"
 	"github.com/darn-dev/darn/triage/store"
 )
 
@@ -90,8 +91,4 @@ type HeldPage interface {
 }
 
 // LiveElement is an element of a held page.
-type LiveElement struct {
-	ID      int
-	Depth   int
-	Signals store.Signals
-}
+type LiveElement = mend.Element

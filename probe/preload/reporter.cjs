@@ -7,9 +7,9 @@ const describe = (error) => error.stack ?? error.message ?? String(error.value);
 
 /**
  * @param {any} test
- * @param {Set<string>} support the projects that others depend on
+ * @param {any[]} projects
  */
-function identify(test, support) {
+function identify(test, projects) {
   const titles = [test.title];
   let suite = test.parent;
   let serial = null;
@@ -19,13 +19,16 @@ function identify(test, support) {
   }
   if (suite._parallelMode === 'serial') serial = suite;
   const project = test.parent.project()?.name ?? '';
+  const needs = new Set([project]);
+  for (const name of needs) projects.find((p) => p.name === name)?.dependencies.forEach(needs.add, needs);
   return {
     id: test.id,
     file: suite.location.file,
     line: test.location.file === suite.location.file ? test.location.line : 0,
     titles,
     project,
-    support: support.has(project),
+    support: projects.some((p) => p.dependencies.includes(project) || p.teardown === project),
+    needs: [...needs].slice(1),
     group: serial?.allTests()[0].id ?? '',
   };
 }
@@ -43,8 +46,7 @@ module.exports = class Reporter {
 
   /** @type {(config: any, suite: any) => void} */
   onBegin(config, suite) {
-    const support = new Set(/** @type {any[]} */ (config.projects).flatMap((p) => [...p.dependencies, p.teardown]));
-    const tests = /** @type {any[]} */ (suite.allTests()).map((test) => identify(test, support));
+    const tests = /** @type {any[]} */ (suite.allTests()).map((test) => identify(test, config.projects));
     this.wire.send({ type: 'begin', tests });
   }
 

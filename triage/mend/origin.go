@@ -54,7 +54,7 @@ func (f *fence) trespass(step *probe.Step) string {
 	}
 	to := origin(target)
 	is := func(other string) bool { return origin(other) == to }
-	if to == "" || is(f.URL) || slices.ContainsFunc(f.ThirdParty, is) {
+	if to == "" || f.URL == "" || is(f.URL) || slices.ContainsFunc(f.ThirdParty, is) {
 		return ""
 	}
 	parsed, _ := url.Parse(target)

@@ -2,9 +2,9 @@ package mend
 
 import (
 	"context"
+	"fmt"
+	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/darn-dev/darn/probe"
 	"github.com/darn-dev/darn/probe/baseline"
@@ -50,6 +50,7 @@ type Report struct {
 	Trouble  []string
 	// LoginFailed says how a password that the test entered was turned down.
 	LoginFailed string
+	LoggedIn bool // it entered a password, and went green
 	Baseline    bool // it has a green trail to compare with
 
 	uses    []locator.Locator
@@ -171,6 +172,10 @@ func (p *Pass) End(test probe.Test, result probe.Result) Report {
 			effects = verdict.Effects(a.old, &a.trail, a.repairs, a.typed)
 		}
 		a.report.Trouble, a.report.Baseline, a.previous = verdict.Trouble(a.old, &a.trail), a.old != nil, nil
+		a.report.LoggedIn = a.password > 0 && result.Green() && !slices.ContainsFunc(a.trail.Requests, a.turnedDown)
+		if !result.Green() && a.report.Stop == "" && a.password > 0 && a.trail.Steps[len(a.trail.Steps)-1].Place == a.trail.Steps[a.password].Place {
+			a.noteLogin()
+		}
 		report = a.report
 	})
 	if result.Green() {
@@ -210,20 +215,38 @@ func (m *Mender) Outdated(report Report) bool {
 	return false
 }
 
-// noteLogin records that a sign-in was turned down, if the test is still being asked for its password.
-func (a *attempt) noteLogin(snapshot *page.Snapshot) {
-	if a.password == 0 || !verdict.AsksForPassword(snapshot) {
-		return
-	}
-	for _, r := range a.trail.Requests {
-		expected := a.old != nil && slices.ContainsFunc(a.old.Requests, func(o *baseline.Request) bool { return o.Place == r.Place && o.Status == r.Status })
-		if r.After >= a.password && r.Write && (r.Status >= 400 || r.Status < 0) && !expected {
-			a.report.LoginFailed = strings.Replace(r.String()+" answers "+strconv.Itoa(r.Status), "answers -1", "gets no answer", 1)
-		}
+// noteLogin records that a sign-in was turned down, for a test that has not got past the sign-in page.
+func (a *attempt) noteLogin() {
+	if at := slices.IndexFunc(a.trail.Requests, a.turnedDown); at >= 0 && a.password > 0 {
+		a.report.LoginFailed = fmt.Sprintf("%s answers %d", a.trail.Requests[at], a.trail.Requests[at].Status)
 	}
 }
+
+func (a *attempt) turnedDown(r *baseline.Request) bool {
+	expected := a.old != nil && slices.ContainsFunc(a.old.Requests, func(o *baseline.Request) bool { return o.Place == r.Place && o.Status == r.Status })
+	return r.After >= a.password && r.Write && r.Status >= 400 && !expected && signIn.MatchString(r.Place+a.trail.Steps[a.password].Place)
+}
+
+var signIn = regexp.MustCompile(`(?i)log-?[io]n|sign[-_]?in|auth|session|token|sso`)
 
 // Ref names a test for people.
 func Ref(test probe.Test) store.TestRef {
 	return store.TestRef{File: test.File, Line: test.Line, Title: test.Titles[len(test.Titles)-1], TitlePath: test.Titles, Project: test.Project}
+}
+
+// mentions reports whether any of a test's locators is made or used in one of the files.
+func (r Report) mentions(files []string) bool {
+	return slices.ContainsFunc(r.uses, func(use locator.Locator) bool {
+		return slices.ContainsFunc(use, func(link locator.Link) bool {
+			return slices.ContainsFunc(link.Stack, func(site locator.Site) bool { return slices.Contains(files, site.File) })
+		})
+	})
+}
+
+// Defines reports whether one of the files holds the definition of any of a test's locators.
+func (m *Mender) Defines(files []string, r Report) bool {
+	return len(files) > 0 && (r.mentions(files) || slices.ContainsFunc(slices.Concat(r.uses...), func(link locator.Link) bool {
+		_, site, err := m.Source.Definition(link)
+		return err == nil && slices.Contains(files, site.File)
+	}))
 }

@@ -345,7 +345,9 @@ func (w *watch) giveUp(ctx context.Context) probe.Word {
 func (w *watch) stopAt(b *Break, scene verdict.Scene) {
 	w.with(func() {
 		w.report.Stop = b.ID
-		w.noteLogin(scene.Page)
+		if verdict.AsksForPassword(scene.Page) {
+			w.noteLogin()
+		}
 	})
 }
 

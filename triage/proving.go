@@ -1,0 +1,262 @@
+package triage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/darn-dev/darn/internal/plain"
+	"github.com/darn-dev/darn/internal/secret"
+	"github.com/darn-dev/darn/internal/site"
+	"github.com/darn-dev/darn/probe"
+	"github.com/darn-dev/darn/probe/page"
+	"github.com/darn-dev/darn/triage/mend"
+	"github.com/darn-dev/darn/triage/report"
+	"github.com/darn-dev/darn/triage/store"
+	"github.com/darn-dev/darn/triage/workspace"
+)
+
+// trial is a set of edits, and the tests that have to be green with them.
+type trial struct {
+	proposals []store.Proposal
+	keys      map[*test]string   // the edits that bear on each test, as text
+	bearing   map[*test][]string // their proposals
+}
+
+func (t trial) edits() (all []store.Edit) {
+	for _, p := range t.proposals {
+		all = append(all, p.Choice().Edits...)
+	}
+	return all
+}
+
+// prove runs the user's Playwright, with no hook, on the edited source. An edit survives only if a test that it
+// repairs is green and none that passed turns red. Taking one back changes the set, which is then proved again.
+func (s *Session) prove(ctx context.Context) error {
+	for {
+		s.bridge()
+		next := s.plan()
+		unproved := s.selection(func(t *test) bool {
+			key, tried := next.keys[t]
+			_, known := t.proofs[key]
+			return tried && !known
+		})
+		if len(unproved) > 0 {
+			if err := s.runTrial(ctx, next, unproved); err != nil {
+				return err
+			}
+		}
+		if s.judge(next) {
+			return nil
+		}
+	}
+}
+
+// plan picks the edits that complete some test. One that leaves all its tests red cannot be proved.
+func (s *Session) plan() trial {
+	next := trial{keys: map[*test]string{}, bearing: map[*test][]string{}}
+	s.with(func() {
+		active := map[string]store.Proposal{}
+		for _, p := range s.mender.Active() {
+			if !s.finishing || p.Status == store.Accepted {
+				active[p.ID] = p
+			}
+		}
+		useful := map[string]bool{}
+		var complete []*test
+		for _, t := range s.tests {
+			needs := s.needs(t)
+			if t.result.Green() && !slices.ContainsFunc(needs, func(id string) bool { return active[id].ID == "" }) {
+				complete = append(complete, t)
+				for _, id := range needs {
+					useful[id] = true
+				}
+			}
+		}
+		next.proposals = slices.DeleteFunc(s.mender.Active(), func(p store.Proposal) bool { return !useful[p.ID] })
+		for _, t := range complete {
+			bearing := slices.DeleteFunc(slices.Concat(s.needs(t), s.mender.Touches(t.report)), func(id string) bool { return !useful[id] })
+			slices.Sort(bearing)
+			next.bearing[t] = slices.Compact(bearing)
+			key := ""
+			for _, id := range next.bearing[t] {
+				p := active[id]
+				key += fmt.Sprint(p.Choice().Edits)
+			}
+			if key != "" || t.wasRed {
+				next.keys[t] = key
+			}
+		}
+	})
+	return next
+}
+
+func (s *Session) gates() workspace.Gates {
+	c := s.options.Config
+	return workspace.Gates{Format: c.Format, Lint: c.Lint, Env: secret.ChildEnv(c.PassEnv)}
+}
+
+func (s *Session) setProof(id string, proof store.Proof, note string) {
+	_ = s.mender.Update(id, func(p *store.Proposal) error {
+		p.Proof, p.ProofNote = proof, s.options.Redactor.String(note)
+		return nil
+	})
+}
+
+func (s *Session) runTrial(ctx context.Context, next trial, tests []probe.Test) (err error) {
+	s.enter(Proving, "Proving %s with plain Playwright, on %s", count(len(next.proposals), "edit"), count(len(tests), "test"))
+	for _, p := range next.proposals {
+		if p.Proof != store.Proved {
+			s.setProof(p.ID, store.Proving, "")
+		}
+	}
+	defer func() {
+		_, failed := s.tree.Restore()
+		err = errors.Join(err, failed)
+	}()
+	if err := s.tree.Apply(next.edits()); err != nil {
+		return err
+	}
+	refused, err := s.tree.Check(ctx, s.gates())
+	for _, p := range next.proposals {
+		if output, found := refused[p.Choice().Edits[0].File]; found {
+			s.disprove(p, "The repository's linter refuses the edit: "+plain.Clip(plain.Line(output), 300))
+		}
+	}
+	if err != nil || len(refused) > 0 {
+		return err
+	}
+	addresses := []string{s.job.URL}
+	if s.options.Bridge && s.job.BaselineURL != "" {
+		addresses = []string{s.job.BaselineURL, s.job.URL}
+	}
+	results := map[string]probe.Result{}
+	for _, address := range addresses {
+		outcome, err := s.suite.Run(ctx, probe.Run{URL: address, Tests: tests, Args: s.options.Args, Started: s.mark(StageProving)})
+		if err != nil {
+			return err
+		}
+		for _, t := range tests {
+			// A test that was never green on the baseline cannot be asked to be so now.
+			if earlier, ran := results[t.ID]; (!ran || earlier.Green()) && (address == s.job.URL || s.baseline.Trail(t.Key()) != nil) {
+				results[t.ID] = outcome.First(t)
+			}
+		}
+	}
+	red := false
+	s.change("", func() {
+		for _, t := range s.tests {
+			t.stage = StageProbed
+			if result, ran := results[t.ID]; ran {
+				t.proofs[next.keys[t]], red = result, red || !result.Green()
+			}
+		}
+	})
+	if red {
+		return site.Check(ctx, s.job.URL)
+	}
+	return nil
+}
+
+// judge marks the edits of a trial. It reports whether they all stand.
+func (s *Session) judge(tried trial) bool {
+	if now := s.plan(); fmt.Sprint(now.edits()) != fmt.Sprint(tried.edits()) {
+		return false // a decision or the linter came in between
+	}
+	proved, notes, broken := map[string]bool{}, map[string]string{}, map[string]string{}
+	s.with(func() {
+		for _, t := range s.tests {
+			key, inTrial := tried.keys[t]
+			result, needs := t.proofs[key], s.needs(t)
+			for _, id := range tried.bearing[t] {
+				switch title := page.Quote(mend.Ref(t.Test).Title); {
+				case !inTrial:
+				case result.Green():
+					proved[id] = proved[id] || slices.Contains(needs, id)
+				case len(needs) == 0 && result.Ran():
+					broken[id] = fmt.Sprintf("With this edit %s, which passed, fails: %s", title, failure(result))
+				case notes[id] == "" || result.Ran():
+					notes[id] = fmt.Sprintf("In a plain run %s still fails: %s", title, failure(result))
+				}
+			}
+		}
+	})
+	var applied []string
+	for _, p := range tried.proposals {
+		switch {
+		case broken[p.ID] != "":
+			s.disprove(p, broken[p.ID])
+		case !proved[p.ID]:
+			s.disprove(p, notes[p.ID])
+		default:
+			applied = append(applied, p.ID)
+		}
+	}
+	if len(applied) < len(tried.proposals) {
+		return false
+	}
+	for _, p := range s.mender.Active() {
+		switch {
+		case slices.Contains(applied, p.ID) && p.Proof != store.Proved:
+			s.setProof(p.ID, store.Proved, "")
+		case !slices.Contains(applied, p.ID) && (p.Status == store.Accepted || !s.isFinishing()):
+			s.setProof(p.ID, store.Unproved, "No test that needs this edit is green yet, so it cannot be proved.")
+		}
+	}
+	s.change("", func() {
+		s.applied = applied
+		for _, t := range s.tests {
+			key, inTrial := tried.keys[t]
+			t.proof, t.inProof = t.proofs[key], inTrial
+		}
+	})
+	return true
+}
+
+func (s *Session) isFinishing() (finishing bool) {
+	s.with(func() { finishing = s.finishing })
+	return finishing
+}
+
+func failure(result probe.Result) string {
+	if !result.Ran() {
+		return "it did not run."
+	}
+	return strings.TrimSuffix(report.ParseError(result.Error()).Summary(), ".") + "."
+}
+
+// disprove takes an edit back. darn then tries its next locator for the same element, within the limit of attempts.
+func (s *Session) disprove(p store.Proposal, note string) {
+	_ = s.mender.Update(p.ID, func(p *store.Proposal) error {
+		next := p.Chosen + 1
+		if p.Author == "" && next < min(len(p.Candidates), s.options.Config.Limits.Attempts) && p.Candidates[next].Source == store.FromDarn &&
+			len(p.Candidates[next].Objections) == 0 && len(p.Candidates[next].Edits) > 0 {
+			p.Chosen, p.Proof = next, store.Unproved
+		} else {
+			p.Proof, p.ProofNote = store.Disproved, s.options.Redactor.String(note)
+		}
+		return nil
+	})
+}
+
+// bridge rewrites as new.or(old) each edit that is not known to work on the baseline too.
+func (s *Session) bridge() {
+	for _, p := range s.mender.Active() {
+		c := p.Choice()
+		if !s.options.Bridge || c.Bridged || c.OnBaseline != nil && *c.OnBaseline {
+			continue
+		}
+		rewrite, err := s.mender.Source.Bridge(c.Use, c.Span[0], c.Span[1], c.With, s.job.BridgeFor)
+		if err != nil {
+			s.notify(fmt.Sprintf("The locator at %s cannot be bridged: %v", p.Site, err))
+			continue
+		}
+		_ = s.mender.Update(p.ID, func(p *store.Proposal) error {
+			p.Candidates = slices.Clone(p.Candidates)
+			p.Choice().Edits, p.Choice().Bridged = rewrite.Edits, true
+			return nil
+		})
+	}
+}

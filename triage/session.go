@@ -1,0 +1,304 @@
+// Package triage owns darn's one flow: intake, probe, decide, prove and publish. It knows no front end.
+package triage
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/darn-dev/darn/internal/config"
+	"github.com/darn-dev/darn/internal/secret"
+	"github.com/darn-dev/darn/internal/site"
+	"github.com/darn-dev/darn/probe"
+	"github.com/darn-dev/darn/probe/baseline"
+	"github.com/darn-dev/darn/triage/evidence"
+	"github.com/darn-dev/darn/triage/fediff"
+	"github.com/darn-dev/darn/triage/mend"
+	"github.com/darn-dev/darn/triage/model"
+	"github.com/darn-dev/darn/triage/source"
+	"github.com/darn-dev/darn/triage/store"
+	"github.com/darn-dev/darn/triage/workspace"
+)
+
+// Options set up a session.
+type Options struct {
+	Config   config.Config
+	Store    *store.Store
+	Redactor *secret.Redactor
+	Intake   Intake
+	// Publisher is nil when finishing should leave the edits in the tree.
+	Publisher Publisher
+	Args      []string // for Playwright
+
+	// Attended means that a person decides. Run then goes on serving decisions, and only accepted edits are kept.
+	Attended bool
+	DryRun   bool // leave the tree as it was
+	Bridge   bool
+}
+
+// Session is one triage. Its methods are safe for concurrent use.
+type Session struct {
+	options Options
+	id      string
+	started time.Time
+	wake    chan struct{}
+	recordOnly bool // the job's own baseline has no part in making a new one
+	// running is held by whatever runs Playwright or edits the tree, as they would upset each other.
+	running sync.Mutex
+
+	// These are set by prepare.
+	job      Job
+	suite    *probe.Suite
+	tree     *workspace.Tree
+	baseline *baseline.Baseline
+	diff     *fediff.Diff
+	model    *model.Client
+	evidence *evidence.Folder
+	listed   []probe.Test // the whole suite, once it has been needed
+
+	mu          sync.Mutex
+	mender      *mend.Mender
+	phase       Phase
+	err         error
+	tests       []*test
+	byID        map[string]*test
+	applied     []string // the proposals of the last proof
+	handEdited  []string
+	finishing   bool // only accepted edits count
+	due         int  // requests for work that are not yet done
+	notices     []string
+	undo        [][]store.Proposal
+	holds []func() // each lets go of a held page
+	links       Links
+	patch       string
+	state       *State // nil after a change
+	subscribers map[*func(Event)]bool
+	changes     *sync.Cond
+}
+
+// New returns a session that has not begun. Close it when done.
+func New(options Options) *Session {
+	now := time.Now()
+	s := &Session{
+		options: options, started: now, id: now.UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:4]), wake: make(chan struct{}, 1),
+		phase: Preparing, byID: map[string]*test{}, subscribers: map[*func(Event)]bool{}, due: 1,
+	}
+	s.changes = sync.NewCond(&s.mu)
+	return s
+}
+
+// Run prepares, probes and proves. If the session is attended, it then serves decisions until ctx ends.
+func (s *Session) Run(ctx context.Context) error {
+	defer context.AfterFunc(ctx, s.releaseHolds)()
+	err := s.prepare(ctx)
+	for err == nil {
+		var due int
+		s.with(func() { due = s.due })
+		if err = s.work(ctx); err != nil {
+			break
+		}
+		s.change("", func() {
+			if s.due -= due; s.due == 0 && s.phase != Published {
+				s.phase = Idle
+			}
+		})
+		if !s.options.Attended {
+			return nil
+		}
+		select {
+		case <-s.wake:
+		case <-ctx.Done():
+			s.change("", func() { s.phase = Stopped })
+			return nil
+		}
+	}
+	if ctx.Err() != nil {
+		err = errInterrupted
+	}
+	err = redactedError{err, s.options.Redactor}
+	s.change("", func() { s.phase, s.err = Stopped, err })
+	if s.options.Attended && ctx.Err() != nil {
+		return nil // quitting is no error
+	}
+	return err
+}
+
+var errInterrupted = errors.New("interrupted\nNo unproved edit was left behind. Run the same command again")
+
+type redactedError struct {
+	error
+	redactor *secret.Redactor
+}
+
+func (e redactedError) Error() string { return e.redactor.String(e.error.Error()) }
+func (e redactedError) Unwrap() error { return e.error }
+
+func (s *Session) prepare(ctx context.Context) error {
+	o := s.options
+	job, err := o.Intake.Prepare(ctx, s.say)
+	if err != nil {
+		return err
+	}
+	if s.recordOnly {
+		job.Baseline, job.BaselineURL = "", ""
+	}
+	s.change("", func() { s.job = job })
+	if s.suite, err = probe.Open(job.Dir, o.Config.Playwright, o.Store.Dir(), secret.ChildEnv(o.Config.PassEnv)); err != nil {
+		return err
+	}
+	if s.diff, err = fediff.Parse(job.Diff); err != nil {
+		return err
+	}
+	s.baseline = baseline.New()
+	if job.Baseline != "" {
+		if s.baseline, err = baseline.Load(job.Baseline); err != nil {
+			return err
+		}
+	}
+	if err := errors.Join(site.Check(ctx, job.URL), site.Check(ctx, job.BaselineURL)); err != nil {
+		return err
+	}
+	var notice string
+	if s.model, notice, err = model.FromEnv(o.Config, o.Store, o.Redactor); err != nil {
+		return err
+	}
+	if s.model != nil || o.Attended {
+		s.notify(notice)
+	}
+	if s.tree, err = workspace.Open(ctx, s.suite.Dir, o.Store.Dir(), s.say); err != nil {
+		return err
+	}
+	s.suite.RemoveLeftovers()
+	s.evidence = &evidence.Folder{Dir: o.Store.EvidenceDir(s.id), Redact: o.Redactor.String}
+	if err := s.readSource(); err != nil {
+		return err
+	}
+	return s.chooseTests(ctx)
+}
+
+// readSource starts afresh from the files as they are, keeping what people have decided.
+func (s *Session) readSource() error {
+	o := s.options
+	saved, err := o.Store.Proposals(s.job.Scope)
+	if err != nil {
+		return err
+	}
+	mender := mend.New(mend.Options{
+		Dir: s.suite.Dir, Source: source.Open(s.suite.Dir, o.Config.Editable), Baseline: s.baseline, Diff: s.diff, Redactor: o.Redactor,
+		Prefer: o.Config.Prefer, KeepKind: slices.Equal(o.Config.Prefer, config.Default().Prefer), Attempts: o.Config.Limits.Attempts,
+		Model: s.model, ModelOnAll: o.Attended, Capture: s.evidence.Capture, Saved: saved, Refused: s.job.Refused, TimedOut: s.timedOut,
+		Changed: s.save,
+	})
+	s.change("", func() { s.mender = mender })
+	return nil
+}
+
+func (s *Session) save(p store.Proposal) {
+	p = s.storable(p)
+	if err := s.options.Store.SaveProposal(p); err != nil {
+		s.notify("A decision could not be saved: " + err.Error())
+	}
+	s.change("", func() {})
+}
+
+// storable leaves out the run-time values of a chain that holds a secret. Such a proposal is found again, not resumed.
+func (s *Session) storable(p store.Proposal) store.Proposal {
+	p.Scope, p.Candidates = s.job.Scope, slices.Clone(p.Candidates)
+	for i, c := range p.Candidates {
+		if text := c.Use.String() + c.With.String(); s.options.Redactor.String(text) != text {
+			p.Candidates[i].Use, p.Candidates[i].With = nil, nil
+		}
+	}
+	return p
+}
+
+func (s *Session) bounds(address string) mend.Bounds {
+	others := []string{s.job.URL, s.job.BaselineURL}
+	for _, env := range s.options.Config.Environments {
+		others = append(others, env.URL, env.BaselineURL)
+	}
+	return mend.Bounds{URL: address, Others: others, ThirdParty: s.options.Config.ThirdParty}
+}
+
+// work probes until no test's result is out of date, and proves what that leaves.
+func (s *Session) work(ctx context.Context) error {
+	s.running.Lock()
+	defer s.running.Unlock()
+	if err := s.probe(ctx); err != nil {
+		return err
+	}
+	return s.prove(ctx)
+}
+
+// Close takes back unproved edits, and saves the run with its evidence page. Call it once Run has returned.
+func (s *Session) Close() error {
+	s.releaseHolds()
+	s.running.Lock()
+	defer s.running.Unlock()
+	if s.tree == nil {
+		return nil
+	}
+	err := s.tree.Close()
+	s.tree = nil
+	return errors.Join(err, s.record())
+}
+
+// evidencePage is where Close writes the page over the whole run.
+func (s *Session) evidencePage() string {
+	return filepath.Join(s.options.Store.EvidenceDir(s.id), "index.html")
+}
+
+// Subscribe has listener called after each change, on the session's goroutines. It must not block.
+func (s *Session) Subscribe(listener func(Event)) (cancel func()) {
+	s.with(func() { s.subscribers[&listener] = true })
+	return func() { s.with(func() { delete(s.subscribers, &listener) }) }
+}
+
+func (s *Session) with(do func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	do()
+}
+
+// change makes a change under the lock, and tells the subscribers.
+func (s *Session) change(text string, do func()) {
+	var listeners []func(Event)
+	s.with(func() {
+		do()
+		s.state = nil
+		s.changes.Broadcast()
+		for listener := range s.subscribers {
+			listeners = append(listeners, *listener)
+		}
+	})
+	for _, listener := range listeners {
+		listener(Event{Text: s.options.Redactor.String(text)})
+	}
+}
+
+func (s *Session) say(text string) { s.change(text, func() {}) }
+
+func (s *Session) notify(text string) {
+	var known bool
+	s.with(func() { known = text == "" || slices.Contains(s.notices, text) })
+	if !known {
+		s.change(text, func() { s.notices = append(slices.Clip(s.notices), text) })
+	}
+}
+
+func (s *Session) enter(phase Phase, format string, args ...any) {
+	s.change(fmt.Sprintf(format, args...), func() { s.phase = phase })
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

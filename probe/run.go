@@ -65,7 +65,7 @@ type Run struct {
 	// Watcher is called at every step. With none, no hook is loaded.
 	Watcher Watcher
 	// These report progress, and may be nil.
-	Listed func([]Test)
+	Listed  func([]Test)
 	Started func(Test)
 	Ended   func(Test, Result)
 	// Artifacts, if set, is the folder that keeps traces and the like.

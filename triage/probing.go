@@ -255,4 +255,3 @@ func (s *Session) cause(t *test) string {
 	}
 	return report.ParseError(t.result.Error()).Summary()
 }
-

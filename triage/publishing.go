@@ -18,7 +18,9 @@ type editedDraft struct {
 	Texts Publication
 }
 
-func fingerprint(texts Publication) string { return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, texts))) }
+func fingerprint(texts Publication) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, texts)))
+}
 
 func (s *Session) freshDraft(ctx context.Context) (Publication, error) {
 	if err := s.settle(ctx); err != nil || s.options.Publisher == nil {

@@ -44,10 +44,10 @@ type Options struct {
 
 // Session is one triage. Its methods are safe for concurrent use.
 type Session struct {
-	options Options
-	id      string
-	started time.Time
-	wake    chan struct{}
+	options    Options
+	id         string
+	started    time.Time
+	wake       chan struct{}
 	recordOnly bool // the job's own baseline has no part in making a new one
 	// running is held by whatever runs Playwright or edits the tree, as they would upset each other.
 	running sync.Mutex
@@ -74,7 +74,7 @@ type Session struct {
 	due         int  // requests for work that are not yet done
 	notices     []string
 	undo        [][]store.Proposal
-	holds []func() // each lets go of a held page
+	holds       []func() // each lets go of a held page
 	links       Links
 	patch       string
 	state       *State // nil after a change

@@ -29,8 +29,8 @@ type Summary struct {
 	EnvironmentError *string `json:"environment_error"`
 	PullRequestURL   *string `json:"pull_request_url"`
 	Error            string  `json:"error,omitempty"`
-	ModelCalls int `json:"model_calls"`
-	ModelTokens int `json:"model_tokens"`
+	ModelCalls       int     `json:"model_calls"`
+	ModelTokens      int     `json:"model_tokens"`
 	EvidencePage     string  `json:"evidence_page,omitempty"`
 
 	// Proposals hold the detail behind the entries.

@@ -29,8 +29,8 @@ type test struct {
 	result   probe.Result
 	report   mend.Report
 	proofs   map[string]probe.Result // by the edits that bear on it
-	proof probe.Result // with the edits that stand
-	inProof bool
+	proof    probe.Result            // with the edits that stand
+	inProof  bool
 }
 
 // chooseTests resolves the job's tests. With none named, the first run itself says which there are.

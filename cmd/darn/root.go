@@ -7,12 +7,36 @@ import (
 )
 
 func newRootCommand() *cobra.Command {
+	flags := &runFlags{}
+	var auto bool
+	var summaryFile string
 	root := &cobra.Command{
 		Use:           "darn [PR] [flags] [-- playwright args]",
 		Short:         "Mend a Playwright suite without hiding a bug",
 		SilenceUsage:  true,
 		SilenceErrors: true,
+		Long: "darn runs failing Playwright tests on a live deployment, tells selector rot from real regressions,\n" +
+			"rewrites the rotten locators and proves the edits. PR is a URL or owner/repo#123.\n\n" +
+			"Exit codes: 0 nothing needs a person; 1 a regression or a review does; 2 bad usage or input;\n" +
+			"3 environment failure; 4 darn could not finish.",
+		Example: "  darn acme/shop#123\n  darn --auto acme/shop#123\n" +
+			"  darn --auto --no-publish --url https://pr-12.qa.example.com --baseline-url https://qa.example.com",
+		Args: cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			err := flags.takeArgs(cmd, args)
+			if auto {
+				return runAuto(cmd, flags, summaryFile, err)
+			}
+			if err != nil {
+				return err
+			}
+			return runConsole(cmd, flags)
+		},
 	}
+	flags.register(root.Flags())
+	root.Flags().BoolVar(&auto, "auto", false, "run without the console, and accept what is proved")
+	root.Flags().StringVar(&summaryFile, "summary", "repair-summary.json", "the `file` to which --auto writes its results")
+	root.AddCommand(newRecordCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fault.Input("%w\nSee %s --help", err, cmd.CommandPath())
 	})

@@ -184,7 +184,9 @@ func (s *search) try(from, to int, whole bool) []Choice {
 	if from > probe.InFrame(s.Chain) {
 		scope = s.Matches[from-1]
 	}
-	works := func(found []*page.Element) bool { return whole && s.exactly(found) || !whole && s.covers(found) && len(found) <= s.expectedCount(from) }
+	works := func(found []*page.Element) bool {
+		return whole && s.exactly(found) || !whole && s.covers(found) && len(found) <= s.expectedCount(from)
+	}
 	var found []Choice
 	asked, seen := 0, map[string]bool{}
 	for _, o := range s.options(from, to) {
@@ -277,7 +279,9 @@ func (s *search) options(from, to int) []option {
 	return all
 }
 
-func (w writer) worded() bool { return w.old.Name != nil || w.old.Method != locator.Role && w.old.Method != locator.CSS }
+func (w writer) worded() bool {
+	return w.old.Name != nil || w.old.Method != locator.Role && w.old.Method != locator.CSS
+}
 
 // subjects returns the elements that the link could address, likeliest first.
 func (s *search) subjects(link int, last bool) []*page.Element {

@@ -87,7 +87,9 @@ func annotate(screenshot []byte, marks, secrets []image.Rectangle) ([]byte, erro
 	if !ok {
 		return nil, image.ErrFormat
 	}
-	fill := func(box image.Rectangle, ink color.Color) { draw.Draw(canvas, box, image.NewUniform(ink), image.Point{}, draw.Src) }
+	fill := func(box image.Rectangle, ink color.Color) {
+		draw.Draw(canvas, box, image.NewUniform(ink), image.Point{}, draw.Src)
+	}
 	for _, box := range secrets {
 		fill(box, color.Black)
 	}

@@ -88,7 +88,9 @@ func New(options Options) *Mender {
 func (m *Mender) Wait() { m.background.Wait() }
 
 // optional reports whether a step is meant to miss at times.
-func (m *Mender) optional(step *probe.Step) bool { return step.MayMiss() || m.Source.Optional(step.Stack) }
+func (m *Mender) optional(step *probe.Step) bool {
+	return step.MayMiss() || m.Source.Optional(step.Stack)
+}
 
 // apply returns a chain as it would be with the active edits made, leaving out one break, and the breaks that bear on it.
 func (m *Mender) apply(use locator.Locator, except *Break) (locator.Locator, []*Break) {
@@ -116,7 +118,9 @@ func (m *Mender) remember(use locator.Locator, snapshot *page.Snapshot, found []
 		}
 		site := link.Stack[0]
 		kept := m.samples[site]
-		same := func(s sample) bool { return s.use.String() == use.String() && s.found[0].Wording() == found[0].Wording() }
+		same := func(s sample) bool {
+			return s.use.String() == use.String() && s.found[0].Wording() == found[0].Wording()
+		}
 		if len(kept) == 0 && len(m.samples) >= mostLinks {
 			for other := range m.samples {
 				if !m.sites[other] {

@@ -122,4 +122,3 @@ func Meaningful(snapshot *page.Snapshot) []*page.Element {
 		return !e.Is(page.Visible) || e.Role == "rowgroup" || e.Role == "" && (e.Own == "" || spoken) && !e.Control() && snapshot.TestID(e) == ""
 	})
 }
-

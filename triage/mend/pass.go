@@ -50,7 +50,7 @@ type Report struct {
 	Trouble  []string
 	// LoginFailed says how a password that the test entered was turned down.
 	LoginFailed string
-	LoggedIn bool // it entered a password, and went green
+	LoggedIn    bool // it entered a password, and went green
 	Baseline    bool // it has a green trail to compare with
 
 	uses    []locator.Locator

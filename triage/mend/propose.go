@@ -146,7 +146,9 @@ func (m *Mender) restore(b *Break) {
 	}
 	saved := m.Saved[at]
 	if c := saved.Choice(); c != nil {
-		same := func(other store.Candidate) bool { return other.Span == c.Span && baseline.Mask(other.With.String()) == baseline.Mask(c.With.String()) }
+		same := func(other store.Candidate) bool {
+			return other.Span == c.Span && baseline.Mask(other.With.String()) == baseline.Mask(c.With.String())
+		}
 		if b.Chosen = slices.IndexFunc(b.Candidates, same); b.Chosen < 0 {
 			b.Chosen = 0
 			rewrite, err := m.Source.Plan(c.Use, c.Span[0], c.Span[1], c.With)

@@ -139,7 +139,9 @@ func aftermathOf(trail *baseline.Trail, step int) aftermath {
 	return a
 }
 
-func sameCall(a, b *baseline.Request) bool { return a.Method == b.Method && SamePlace(a.Place, b.Place) }
+func sameCall(a, b *baseline.Request) bool {
+	return a.Method == b.Method && SamePlace(a.Place, b.Place)
+}
 
 // since returns the requests from an action on. A debounced one may fall after the next action in either run.
 func since(trail *baseline.Trail, step int, like *baseline.Request) []*baseline.Request {

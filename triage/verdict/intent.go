@@ -122,7 +122,9 @@ func (q inquiry) guesses() []guess {
 			all = append(all, g)
 		}
 	}
-	byTotal := func(a, b guess) int { return cmp.Or(cmp.Compare(b.total, a.total), len(a.Element.Text)-len(b.Element.Text), b.Element.Depth-a.Element.Depth) }
+	byTotal := func(a, b guess) int {
+		return cmp.Or(cmp.Compare(b.total, a.total), len(a.Element.Text)-len(b.Element.Text), b.Element.Depth-a.Element.Depth)
+	}
 	slices.SortStableFunc(all, byTotal)
 	var kept []guess
 	for _, g := range all[:min(len(all), 80)] {

@@ -27,7 +27,8 @@ type Engine interface {
 type Host interface {
 	Trace(ctx context.Context, proposalID string) error
 	RerunHeaded(ctx context.Context, proposalID string) error
-	Reload() error
+	// Editing waits until no edit of darn's is in the tree, and keeps it so until done is called.
+	Editing(files ...string) (done func() error, err error)
 	Draft(ctx context.Context) (triage.Publication, error)
 	SaveDraft(triage.Publication) error
 	Publish(ctx context.Context, texts triage.Publication) (triage.Links, error)
@@ -158,13 +159,15 @@ func (c *console) hostOnly(a action) action {
 }
 
 func (c *console) deciding(a action) action {
-	return a.unless(!c.Room.mayDecide(c.seat), "You are watching. The host can let you decide.")
+	return a.unless(!c.Room.mayDecide(c.seat), "You are watching. The host can let you decide.").
+		unless(c.state.Phase == triage.Published, "This run is finished. Start darn again to go on.")
 }
 
 func (c *console) common() []action {
 	all := []action{
 		c.hostOnly(on("p", "preview and publish", c.openPublish).as(c.finishWord()).pinned()).
-			unless(c.state.Phase == triage.Stopped, "The run has stopped, so there is nothing to publish."),
+			unless(c.state.Phase == triage.Stopped, "The run has stopped, so there is nothing to publish.").
+			unless(c.state.Phase == triage.Published, "This run is finished."),
 		on("tab ]", "next view", func() { c.show(c.active + 1) }).as("view"),
 		on("shift+tab [", "", func() { c.show(c.active - 1) }),
 		on("m", "messages and progress", c.openMessages),

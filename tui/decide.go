@@ -1,11 +1,12 @@
 package tui
 
 import (
-	"bytes"
+	"context"
+	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/darn-dev/darn/triage"
 	"github.com/darn-dev/darn/triage/store"
@@ -168,30 +169,37 @@ func (v *breaksView) undo() {
 	v.report("Undone.", nil)
 }
 
+// editSource waits for the tree on a screen of its own, so that the editor never opens under keys meant for the list.
 func (v *breaksView) editSource(p *store.Proposal) {
 	site := p.Site
 	if p.Kind == store.FailedStep && p.StepAt.File != "" {
 		site = p.StepAt // where the expected value is
 	}
-	file := filepath.Join(v.state.Dir, filepath.FromSlash(site.File))
-	before, err := os.ReadFile(file)
-	if err != nil {
-		v.report("", err)
-		return
-	}
-	v.editFile(file, site.Line, func(err error) {
-		if after, _ := os.ReadFile(file); err != nil {
-			v.report("", err)
-		} else if bytes.Equal(before, after) {
-			v.flash = v.st.Dim(site.File + " is unchanged. If you changed another file, ctrl+r runs the tests again.")
-		} else {
-			v.reload()
+	waiting := &reader{shell: v.shell, title: "Edit " + site.String(), lines: func(int, int) []string {
+		return []string{v.busy("The editor opens when the tests that are running have ended.")}
+	}}
+	v.open(waiting)
+	v.background(func() step {
+		done, err := v.Host.Editing(site.File)
+		if err != nil {
+			return func() {
+				v.dismiss(waiting)
+				v.report("", err)
+			}
+		}
+		done = sync.OnceValue(done)
+		context.AfterFunc(v.ctx, func() { _ = done() }) // after a quit no step runs, and the session could not close
+		return func() {
+			wanted := v.top() == waiting
+			if v.dismiss(waiting); !wanted {
+				v.report("", done())
+				return
+			}
+			v.editFile(filepath.Join(v.state.Dir, filepath.FromSlash(site.File)), site.Line, func(err error) {
+				v.attempt("", "The tests that your changes reach run again.", func() error { return errors.Join(err, done()) })
+			})
 		}
 	})
-}
-
-func (v *breaksView) reload() {
-	v.attempt("Reading the source…", "Running the tests again with your edits.", v.Host.Reload)
 }
 
 func (v *breaksView) evidenceActions() []action {
@@ -221,7 +229,6 @@ func (v *breaksView) evidenceActions() []action {
 		onHost(on("R", "rerun the test headed", func() {
 			v.attempt("Running the test headed…", "The headed run has ended.", func() error { return v.Host.RerunHeaded(v.ctx, p.ID) })
 		})),
-		v.hostOnly(on("ctrl+r", "run the tests again", v.reload)),
 		on("y", "copy the locator", func() { v.copy(text, text) }).unless(p.ID == "", nothingSelected),
 	}
 }

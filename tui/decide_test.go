@@ -105,6 +105,14 @@ func TestLeavingReleasesAPageThatIsStillComing(t *testing.T) {
 	host(t, sampleEngine(), 80, 24).hit("i", "esc").asked("hold pay", "close pay").sees("Proposed selectors")
 }
 
+func TestLeavingOrQuittingGivesTheTreeBack(t *testing.T) {
+	host(t, sampleEngine(), 80, 24).hit("e", "esc").asked("editing pages/checkout.ts", "edited").sees("Proposed selectors")
+
+	d := host(t, sampleEngine(), 80, 24).hit("e")
+	d.stop()
+	d.asked("editing pages/checkout.ts", "edited")
+}
+
 func TestPublishAsksOnceAndCanBeRetried(t *testing.T) {
 	d := host(t, sampleEngine(), 160, 45).hit("Ap").sees("2 undecided breaks", "Possible regression")
 	d.hit("enter", "n").asked("accepted pay,save by kim")
@@ -129,7 +137,7 @@ func TestGuestWatchesUntilAllowedAndNeverActsAsHost(t *testing.T) {
 		guest.hit(string(key)).sees("You are watching")
 	}
 	room.allow("ana", true)
-	for _, key := range []string{"e", "p", "t", "R", "o", "ctrl+r"} {
+	for _, key := range []string{"e", "p", "t", "R", "o"} {
 		guest.hit(key).sees("Only the host")
 	}
 	guest.hit("w", "space").sees("Only the host").hit("esc").asked().hit("a").asked("accepted pay#0 by ana")

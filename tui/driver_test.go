@@ -25,6 +25,7 @@ type driver struct {
 	messages chan tea.Msg
 	out      *lockedBuffer
 	quitted  bool
+	stop     context.CancelFunc // after it no step runs, as after a quit
 }
 
 type lockedBuffer struct {
@@ -51,7 +52,7 @@ var colourful = themes.Environ{"TERM=xterm-256color", "COLORTERM=truecolor"}
 func drive(t testing.TB, env themes.Environ, width, height int, build func(*shell)) *driver {
 	ctx, cancel := context.WithCancel(context.Background())
 	t.Cleanup(cancel)
-	d := &driver{t: t, messages: make(chan tea.Msg), out: &lockedBuffer{}}
+	d := &driver{t: t, messages: make(chan tea.Msg), out: &lockedBuffer{}, stop: cancel}
 	d.shell = newShell(ctx, Viewer{Out: d.out, Env: env})
 	build(d.shell)
 	d.launch(d.Init())
@@ -80,25 +81,26 @@ func (d *driver) launch(cmd tea.Cmd) {
 		return
 	}
 	go func() {
-		select {
-		case d.messages <- cmd():
-		case <-d.ctx.Done():
+		msg := cmd()
+		if batch, ok := msg.(tea.BatchMsg); ok {
+			for _, cmd := range batch {
+				d.launch(cmd)
+			}
+		} else if d.ctx.Err() == nil {
+			select {
+			case d.messages <- msg:
+			case <-d.ctx.Done():
+			}
 		}
 	}()
 }
 
 func (d *driver) update(msg tea.Msg) {
-	switch msg := msg.(type) {
-	case tea.BatchMsg:
-		for _, cmd := range msg {
-			d.launch(cmd)
-		}
-	case tea.QuitMsg:
+	if _, ok := msg.(tea.QuitMsg); ok {
 		d.quitted = true
-	default:
-		_, cmd := d.Update(msg)
-		d.launch(cmd)
 	}
+	_, cmd := d.Update(msg)
+	d.launch(cmd)
 }
 
 func (d *driver) resize(width, height int) { d.update(tea.WindowSizeMsg{Width: width, Height: height}) }

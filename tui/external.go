@@ -47,15 +47,16 @@ func (s *shell) editFile(file string, line int, then func(err error)) {
 		return step(func() {
 			s.queue(tea.EnableMouseCellMotion)
 			if err != nil {
-				err = fmt.Errorf("the editor failed (%w), so the edit is cancelled. DARN_EDITOR or EDITOR chooses another", err)
+				err = fmt.Errorf("the editor failed (%w), which cancels an unsaved edit. DARN_EDITOR or EDITOR chooses another", err)
 			}
 			then(err)
 		})
 	}))
 }
 
-// editText lets the person rewrite a text. If save fails, the file stays, and the error names it.
-func (s *shell) editText(name, text string, save func(string) error) {
+// editText lets the person rewrite a text. take runs on the UI's goroutine, and the save that it returns in the
+// background. The file stays until the text is saved.
+func (s *shell) editText(name, text string, take func(edited string) (save func() error)) {
 	dir, err := os.MkdirTemp("", "darn-edit-")
 	file := filepath.Join(dir, name)
 	if err == nil {
@@ -65,19 +66,20 @@ func (s *shell) editText(name, text string, save func(string) error) {
 		s.report("", err)
 		return
 	}
-	s.editFile(file, 1, func(err error) {
-		if err == nil {
-			var edited string
-			if edited, err = readText(file); err == nil && edited != strings.TrimSpace(text) {
-				err = save(edited)
-			}
-			if err != nil {
-				s.report("", fmt.Errorf("%w. Your text is in %s", err, file))
-				return
-			}
+	s.editFile(file, 1, func(cancelled error) {
+		edited, err := readText(file)
+		if err = cmp.Or(cancelled, err); err != nil || edited == "" || edited == strings.TrimSpace(text) {
+			_ = os.RemoveAll(dir)
+			s.report("The text is unchanged.", err)
+			return
 		}
-		_ = os.RemoveAll(dir)
-		s.report("", err)
+		save := take(edited)
+		s.attempt("Saving…", "Saved.", func() error {
+			if err := save(); err != nil {
+				return fmt.Errorf("%w. Your text is in %s", err, file)
+			}
+			return os.RemoveAll(dir)
+		})
 	})
 }
 

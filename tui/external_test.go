@@ -59,18 +59,18 @@ func withEditor(t *testing.T, editor string) (term *tuitest.Terminal, engine *tu
 func TestEditingAnExpectedValueRunsTheTestsAgain(t *testing.T) {
 	term, engine, spec := withEditor(t, "printf new >")
 	term.Type("Gke")
-	term.Await("Running the tests again")
-	term.Type("e")
-	term.Await("is unchanged")
-	if text, _ := os.ReadFile(spec); string(text) != "new" || !slices.Equal(engine.Calls(), []string{"reload"}) {
+	term.Await("run again")
+	if text, _ := os.ReadFile(spec); string(text) != "new" || !slices.Equal(engine.Calls(), []string{"editing tests/cart.spec.ts", "edited"}) {
 		t.Errorf("the spec reads %q, and the engine was asked %q", text, engine.Calls())
 	}
 }
 
 func TestFailingEditorCancels(t *testing.T) {
-	term, engine, _ := withEditor(t, "false")
-	term.Type("Gke")
-	term.Await("the edit is cancelled")
+	term, engine, _ := withEditor(t, `f() { echo half > "$1"; return 1; }; f`)
+	term.Type("p")
+	term.Await("Repairs")
+	term.Type("c")
+	term.Await("the editor failed")
 	if calls := engine.Calls(); len(calls) > 0 {
 		t.Errorf("the engine was asked %q", calls)
 	}
@@ -81,7 +81,7 @@ func TestEditingThePullRequest(t *testing.T) {
 	term.Type("p")
 	term.Await("Repairs")
 	term.Type("e")
-	term.Await("My title", "words")
+	term.Await("My title", "words", "Saved.")
 	term.Type("\ry")
 	term.Await("pull/7")
 	if want := []string{`save "My title" "My **words**"`, `publish "My title"`}; !slices.Equal(engine.Calls(), want) {

@@ -3,7 +3,6 @@ package tui
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -98,12 +97,10 @@ func (v *publishView) actions() []action {
 	}
 	edit := func(key, name, file, text string, set func(*triage.Publication, string)) action {
 		return ready(on(key, "edit the "+name, func() {
-			v.editText(file, text, func(edited string) error {
-				if edited == "" {
-					return errors.New("the " + name + " cannot be empty, so it is unchanged")
-				}
+			v.editText(file, text, func(edited string) func() error {
 				set(&v.texts, edited)
-				return v.Host.SaveDraft(v.texts)
+				texts := v.texts
+				return func() error { return v.Host.SaveDraft(texts) }
 			})
 		})).as("edit "+name).unless(strings.TrimSpace(text) == "", "There is no "+name+" to edit.")
 	}

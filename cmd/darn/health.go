@@ -21,22 +21,28 @@ func readHealth(cmd *cobra.Command, recorded string) (root string, suite *health
 	if err != nil {
 		return "", nil, err
 	}
-	if suite, err = health.Read(cfg.Root); err != nil {
+	if suite, err = enrichedSuite(cfg.Root, recorded); err != nil {
 		return "", nil, err
-	}
-	if recorded != "" {
-		run, err := baseline.Load(recorded)
-		if err != nil {
-			return "", nil, err
-		}
-		if err := suite.Enrich(run); err != nil {
-			return "", nil, fault.Input("%s is damaged: %w\nRecord it again with darn record --url URL", recorded, err)
-		}
 	}
 	for _, problem := range suite.Problems {
 		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", plain.Log(plain.Line(problem.Reason)))
 	}
 	return cfg.Root, suite, nil
+}
+
+func enrichedSuite(root, recorded string) (*health.Suite, error) {
+	suite, err := health.Read(root)
+	if err != nil || recorded == "" {
+		return suite, err
+	}
+	run, err := baseline.Load(recorded)
+	if err != nil {
+		return nil, err
+	}
+	if err := suite.Enrich(run); err != nil {
+		return nil, fault.Input("%s is damaged: %w\nRecord it again with darn record --url URL", recorded, err)
+	}
+	return suite, nil
 }
 
 func printHealthJSON(out io.Writer, result any) error {

@@ -8,6 +8,7 @@ import (
 
 func newRootCommand() *cobra.Command {
 	flags := &runFlags{}
+	console := &consoleFlags{}
 	var auto bool
 	var summaryFile string
 	root := &cobra.Command{
@@ -30,13 +31,15 @@ func newRootCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return runConsole(cmd, flags)
+			return runConsole(cmd, flags, console)
 		},
 	}
 	flags.register(root.Flags())
+	console.register(root.Flags())
 	root.Flags().BoolVar(&auto, "auto", false, "run without the console, and accept what is proved")
 	root.Flags().StringVar(&summaryFile, "summary", "repair-summary.json", "the `file` to which --auto writes its results")
 	root.AddCommand(newRecordCommand())
+	root.AddCommand(newPairCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fault.Input("%w\nSee %s --help", err, cmd.CommandPath())
 	})

@@ -20,6 +20,14 @@ import (
 // A name comes from the host's list, never from the client.
 type Guests map[string]string
 
+// Check fails if nobody could connect.
+func (g Guests) Check() error {
+	if len(g) == 0 {
+		return fault.Input("nobody is invited\nName your guests with --keys FILE or --github USER")
+	}
+	return nil
+}
+
 func (g Guests) name(key gossh.PublicKey) (string, bool) {
 	if key == nil {
 		return "", false

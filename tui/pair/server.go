@@ -48,8 +48,8 @@ type Server struct {
 // Listen takes the address, so that a busy port is reported before any test runs. An address without a host is on
 // loopback. The host key is made on first use and kept in hostKeyPath.
 func Listen(address, hostKeyPath string, guests Guests) (*Server, error) {
-	if len(guests) == 0 {
-		return nil, fault.Input("nobody is invited\nName your guests with --keys FILE or --github USER")
+	if err := guests.Check(); err != nil {
+		return nil, err
 	}
 	if _, err := strconv.Atoi(address); err == nil {
 		address = ":" + address

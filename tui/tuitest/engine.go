@@ -114,8 +114,10 @@ func (e *Engine) Trace(_ context.Context, id string) error { return e.record("tr
 // RerunHeaded implements tui.Host.
 func (e *Engine) RerunHeaded(_ context.Context, id string) error { return e.record("headed %s", id) }
 
-// Reload implements tui.Host.
-func (e *Engine) Reload() error { return e.record("reload") }
+// Editing implements tui.Host.
+func (e *Engine) Editing(files ...string) (done func() error, err error) {
+	return func() error { return e.record("edited") }, e.record("editing %s", strings.Join(files, ","))
+}
 
 // Draft implements tui.Host.
 func (e *Engine) Draft(context.Context) (triage.Publication, error) {

@@ -68,6 +68,7 @@ type hub struct {
 	outcome Outcome
 	tests   map[string]Test
 	greeted map[int]bool
+	garbled error
 	conns   []net.Conn
 }
 
@@ -109,6 +110,9 @@ func (h *hub) close() (*Outcome, bool) {
 
 // checkHandshakes refuses a run in which a test went unwatched, as its result would say nothing.
 func (h *hub) checkHandshakes() error {
+	if h.garbled != nil {
+		return fmt.Errorf("darn does not understand this version of Playwright, so no test was judged: %w\nUpgrade darn, or report the version", h.garbled)
+	}
 	for _, attempts := range h.outcome.Attempts {
 		if first := attempts[0]; h.run.Watcher != nil && first.Ran() && first.Worker >= 0 && !h.greeted[first.Worker] {
 			return errors.New("darn could not attach to this version of Playwright, so no test was judged:\n" +
@@ -125,7 +129,12 @@ func (h *hub) serve(ctx context.Context, conn net.Conn) {
 	worker := &worker{conn: conn}
 	for decoder := json.NewDecoder(conn); ; {
 		var m message
-		if decoder.Decode(&m) != nil {
+		if err := decoder.Decode(&m); err != nil {
+			if _, garbled := errors.AsType[*json.UnmarshalTypeError](err); garbled {
+				h.mu.Lock()
+				h.garbled = err
+				h.mu.Unlock()
+			}
 			return
 		}
 		switch m.Type {

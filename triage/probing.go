@@ -79,10 +79,20 @@ func (s *Session) isDue(t *test) bool {
 	switch {
 	case t.runs == 0:
 		return true
-	case t.result.Green() || !t.result.Ran() || t.report.Trespass != "":
+	case t.result.Green() || t.report.Trespass != "" || t.result.Expected == "skipped":
 		return false
+	case !t.result.Ran():
+		return t.runs < mostRounds && s.isUnblocked(t)
 	}
 	return t.failures < 2 && !t.bystander || s.mender.Outdated(t.report)
+}
+
+// isUnblocked reports whether what held a test up has come to pass, or is about to be tried again.
+func (s *Session) isUnblocked(t *test) bool {
+	before := slices.DeleteFunc(slices.Clone(s.tests), func(other *test) bool {
+		return !other.result.Ran() || !slices.Contains(t.Needs, other.Project) && (t.Group == "" || other.Group != t.Group)
+	})
+	return len(before) > 0 && !slices.ContainsFunc(before, func(other *test) bool { return !other.result.Green() && !s.isDue(other) })
 }
 
 // round is one run on the baseline, for the tests that it lacks, and one on the deployment under test.
@@ -97,12 +107,12 @@ func (s *Session) round(ctx context.Context, tests []probe.Test, args []string) 
 			return answer
 		}
 	}
-	pass.Replay = ask(func(t *test) bool { return t.runs > 0 && (!t.result.Green() || len(t.report.Needed) > 0) })
+	pass.Replay = ask(func(t *test) bool { return t.result.Ran() && (!t.result.Green() || len(t.report.Needed) > 0) })
 	pass.Bystander = ask(func(t *test) bool { return t.bystander })
 	s.enter(Probing, "Probing %s on %s", describeRun(tests), s.job.URL)
 	watched, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	_, err := s.suite.Run(watched, probe.Run{
+	outcome, err := s.suite.Run(watched, probe.Run{
 		URL: s.job.URL, Tests: tests, Args: args, Watcher: pass, Listed: s.learn, Started: s.mark(StageProbing),
 		Ended: func(t probe.Test, result probe.Result) {
 			if result.Status == "interrupted" || watched.Err() != nil {
@@ -116,7 +126,18 @@ func (s *Session) round(ctx context.Context, tests []probe.Test, args []string) 
 			}
 		},
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	// Playwright says nothing of a test behind a failed setup, nor of one that has gone.
+	for _, t := range slices.Concat(tests, outcome.Tests) {
+		s.with(func() {
+			if known := s.byID[t.ID]; known != nil && len(outcome.Attempts[t.ID]) == 0 {
+				known.runs++
+			}
+		})
+	}
+	return nil
 }
 
 func describeRun(tests []probe.Test) string {

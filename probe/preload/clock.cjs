@@ -2,7 +2,7 @@
 // Stops a test's clock while darn holds it.
 
 const A_DAY = 24 * 60 * 60 * 1000;
-/** @type {WeakMap<object, { holds: number, since: number, charged: number }>} */
+/** @type {WeakMap<object, { holds: number, since: number, charged: number, left: number }>} */
 const stopped = new WeakMap();
 
 /**
@@ -14,14 +14,16 @@ exports.stop = (info) => {
   const manager = info._timeoutManager;
   const running = manager._running;
   if (!running?.slot.timeout) return { left: 0, resume: () => {} };
-  const pause = stopped.get(running) ?? { holds: 0, since: performance.now(), charged: 0 };
+  const pause = stopped.get(running) ?? { holds: 0, since: performance.now(), charged: 0, left: 0 };
   stopped.set(running, pause);
   if (pause.holds++ === 0) {
     running.slot.elapsed -= A_DAY;
     manager._updateTimeout(running);
+    // Playwright's clock has an origin of its own, so the time left is read off its timer.
+    pause.left = running.timer ? Math.max(1, running.timer._idleTimeout - A_DAY) : 0;
   }
   return {
-    left: Math.max(1, running.deadline - A_DAY - pause.since),
+    left: pause.left,
     resume(charge) {
       pause.charged = Math.max(pause.charged, charge);
       if (--pause.holds > 0) return;

@@ -62,16 +62,17 @@ const optionsOf = (method, args) => (/eval/i.test(method) ? undefined : args.fin
 async function step(info, { root, links }, method, args, call) {
   const options = optionsOf(method, args);
   const page = root.page();
-  const timeout = page._timeoutSettings.timeout({ timeout: options?.timeout });
+  const limit = page._timeoutSettings.timeout({ timeout: options?.timeout });
+  const timeout = typeof limit === 'number' ? limit : limit.timeout;
   const description = {
     method, links, timeout, url: page.url(), stack: stack(), state: options?.state, force: !!options?.force,
     strict: !links[0].inline || !!options?.strict,
     value: typeof args[0] === 'string' ? args[0] : '',
     ...(method === '_expect' && { not: !!options.isNot, texts: options.expectedText, number: options.expectedNumber }),
   };
-  /** @type {(limit: number) => any[]} */
-  const limited = (limit) => args.map((arg) => (arg === options ? { ...options, timeout: limit } : arg));
-  const scene = { root, attempt: (/** @type {any} */ other, /** @type {number} */ limit) => call(other, limited(limit)) };
+  /** @type {(most: number) => any[]} */
+  const limited = (most) => args.map((arg) => (arg === options ? { ...options, timeout: most } : arg));
+  const scene = { root, attempt: (/** @type {any} */ other, /** @type {number} */ most) => call(other, limited(most)) };
   const word = await hold(info, description, scene);
   const rest = options && timeout && word.waited ? limited(Math.max(timeout - word.waited, 250)) : args;
   /** @type {(failure: string) => Promise<unknown> | undefined} */

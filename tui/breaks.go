@@ -178,10 +178,13 @@ func (v *breaksView) drawWaiting(area rect) []string {
 	case v.running():
 		lines = []string{v.busy("Breaks appear here as they are found, and can be reviewed while other tests run."), ""}
 	case v.state.Phase != triage.Stopped:
-		lines = []string{v.st.Good("No broken locator was found."), ""}
+		lines = []string{v.st.Text("No broken locator was found."), ""}
 	}
-	if tests := v.testLines(min(width, 100), height/2); len(tests) > 0 && v.state.Err == nil {
-		lines = append(append(lines, tests...), "")
+	if v.state.Err == nil && len(v.state.Tests) > 0 {
+		for i, line := range v.testLines(min(width, 100), height/2) {
+			lines = append(append(lines, line), layout.Hang("  ", v.st.Dim, v.state.Tests[i].Reason, width)...)
+		}
+		lines = append(lines, "")
 	}
 	lines = append(lines, v.messages(width, 6)...)
 	return v.scrolled(area, layout.Pane{Title: v.st.Title("Breaks"), Note: v.testTally(), Lines: lines, Focused: true}, &v.scroll, "J/K")

@@ -284,7 +284,9 @@ func (c *console) messages(width, progress int) (lines []string) {
 		lines = append(lines, layout.Hang(c.st.Accent("• "), c.st.Text, used, width)...)
 	}
 	for _, line := range c.log.last(progress) {
-		lines = append(lines, layout.Hang("  ", c.st.Dim, line, width)...)
+		if !slices.Contains(c.state.Notices, line) {
+			lines = append(lines, layout.Hang("  ", c.st.Dim, line, width)...)
+		}
 	}
 	return lines
 }

@@ -81,6 +81,10 @@ func TestBreaksFillInWhileTestsRun(t *testing.T) {
 	d.sees("Pay now", "probing").hit("a").asked("accepted pay#0 by kim")
 }
 
+func TestTestsWithoutABreakGiveTheirReason(t *testing.T) {
+	host(t, sampleEngine(func(state *triage.State) { state.Proposals = nil }), 80, 24).sees("No broken locator", "The total is wrong.")
+}
+
 func TestStoppedRunSaysWhy(t *testing.T) {
 	engine := sampleEngine(func(state *triage.State) {
 		*state = triage.State{Phase: triage.Stopped, Err: errors.New("the site is down\nStart it, or pass --url")}

@@ -89,9 +89,12 @@ func (s *Session) request(do func()) {
 // Editing waits until no edit of darn's is in the tree, and keeps it so while a person edits files. Call the returned
 // function when they are done: if they changed anything, the tests are probed and proved again.
 func (s *Session) Editing(files ...string) (done func() error, err error) {
-	if _, err := s.open(); err != nil {
+	mender, err := s.open()
+	if err != nil {
 		return nil, err
 	}
+	// An editor can open any file, and a change that the proof sees has to be in the commit too.
+	files = slices.Concat(files, mender.Source.Suite().Paths())
 	s.releaseHolds()
 	s.running.Lock()
 	read := func(file string) string {

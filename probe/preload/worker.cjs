@@ -19,6 +19,8 @@ const MAX_BODY = 64 * 1024;
 const inside = new AsyncLocalStorage();
 /** @type {Map<number, import('./relay.cjs').Held & { release: (word: any) => void }>} */
 const held = new Map();
+/** @type {Map<(failure: string) => Promise<unknown> | undefined, any>} the calls under way, with their pages */
+const unfinished = new Map();
 /** @type {ReturnType<typeof connect>} */
 let wire;
 /** @type {() => any} the running test, if darn should see it */
@@ -78,12 +80,14 @@ async function step(info, { root, links }, method, args, call) {
   /** @type {(failure: string) => Promise<unknown> | undefined} */
   const after = (failure) => (word.again || failure ? hold(info, { ...description, after: true, failure }, scene) : undefined);
   let result;
+  unfinished.set(after, page);
   try {
     result = await inside.run(true, call, word.links, rest);
   } catch (error) {
-    if (!page.isClosed()) await after(String(/** @type {Error} */ (error).message));
+    if (unfinished.delete(after) && !page.isClosed()) await after(String(/** @type {Error} */ (error).message));
     throw error;
   }
+  unfinished.delete(after);
   const missed = method === '_expect' && result.matches === !!options.isNot;
   const received = missed && (result.received?.constructor === Object ? result.received.value : result.received);
   await after(missed ? JSON.stringify(received ?? null) : '');
@@ -211,6 +215,10 @@ exports.attach = (playwright, ownURLs) => {
       hookRequests(requests, (requestOptions ?? playwright.request._defaultContextOptions)?.baseURL),
     async runBeforeCloseBrowserContext(/** @type {any} */ context) {
       const [info, page] = [current(), context.pages().at(-1)];
+      // A call that outlasts its test never fails of itself.
+      for (const [after, own] of unfinished) {
+        if (own.context() === context && unfinished.delete(after) && info?.status === 'timedOut') await after('the test timed out')?.catch(() => {});
+      }
       if (info && page) await hold(info, { method: 'close', url: page.url() }, { root: page.mainFrame() }).catch(() => {});
     },
   });

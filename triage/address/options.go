@@ -103,13 +103,17 @@ var singular = []string{"alert", "status", "dialog", "alertdialog", "table", "gr
 func (w writer) semantic(e *page.Element) []option {
 	var all []option
 	// Content is an address where the old locator used it so. Elsewhere it is data, which the next run may not have.
-	worded := match.ReadIntent(w.old, "").Wording != ""
+	wording := match.ReadIntent(w.old, "").Wording
+	worded := wording != ""
 	addWorded := func(method locator.Method, text string, isData bool, link func(string) locator.Link) {
 		for i, variant := range w.variants(text) {
 			for j, exact := range []bool{w.old.Exact, true} {
 				if l := link(variant); j == 0 && (!exact || i == 0) || !w.old.Exact && variant == text && j == 1 {
 					l.Exact = exact
 					rank := w.rank(method) + float64(i) + float64(j)/2 + 2*boolean(i == 0 && words.HasNumber(text) && !words.HasNumber(w.old.String()))
+					if w.KeepKind && w.old.Method != locator.CSS && !words.Same(text, wording) && slices.ContainsFunc([]string{e.Name, e.Label}, func(name string) bool { return words.Same(name, wording) }) {
+						rank += 3 * step // the old words are still there, under another attribute
+					}
 					all = append(all, option{locator.Locator{l}, rank + lastResort*boolean(isData && !worded), true})
 				}
 			}
@@ -179,7 +183,7 @@ func (w writer) variants(text string) []string {
 	if wording := match.ReadIntent(w.old, "").Wording; len(wording) > 2 {
 		add(wording)
 	}
-	if short := aside.ReplaceAllString(text, ""); len(short) > 2 {
+	if short := aside.ReplaceAllString(text, ""); len(short) > 2 && !words.HasNumber(short) {
 		add(short)
 	}
 	for _, value := range w.parameters() {

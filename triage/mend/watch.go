@@ -155,6 +155,25 @@ func (w *watch) run(ctx context.Context) probe.Word {
 
 func (w *watch) waitKey() string { return baseline.Mask(w.step.Links.String() + w.sighting.Place) }
 
+// stuckBefore reports whether Playwright has already spent a whole timeout on this element, in vain.
+func (w *watch) stuckBefore() bool {
+	w.mender.mu.Lock()
+	defer w.mender.mu.Unlock()
+	return w.mender.waited[stuck+w.waitKey()]
+}
+
+const stuck = "stuck "
+
+// noteStuck records that an action failed on an element that was there.
+func (w *watch) noteStuck(scene verdict.Scene) {
+	w.sighting = scene.Sighting
+	w.mender.mu.Lock()
+	defer w.mender.mu.Unlock()
+	if w.step.Acts() && len(scene.Found()) == 1 && scene.Found()[0].Is(page.Visible) {
+		w.mender.waited[w.waitKey()], w.mender.waited[stuck+w.waitKey()] = true, true
+	}
+}
+
 // usual is how long the element took on the baseline.
 func (w *watch) usual() time.Duration {
 	if w.oldIndex < 0 {
@@ -251,6 +270,14 @@ func (w *watch) drifted(ctx context.Context, own, fixed verdict.Sighting) bool {
 func (w *watch) sound(ctx context.Context, chain locator.Locator, used []*Break) (probe.Word, bool) {
 	scene := w.scene(ctx, chain, w.sighting)
 	hidden := w.step.NeedsVisible() && !scene.Found()[0].Is(page.Visible)
+	if e := scene.Found()[0]; w.step.Acts() && (e.Is(page.Disabled) || e.Cover != 0) && w.stuckBefore() {
+		if w.waited < w.patience() {
+			return probe.Word{}, false
+		}
+		failure := verdict.Explain(scene, "it is still not ready")
+		w.stopAt(w.mender.failedStep(ctx, w, scene, failure), scene)
+		return probe.Word{Stop: failure.Reason()}, true
+	}
 	if scene.Before != nil && !scene.Unchanged() && !w.Bystander(w.test) {
 		if w.step.Asserts() && w.step.Holds(ctx, chain, min(slice, w.step.Patience())) {
 			sightings, err := look(ctx, w.step, chain)
@@ -343,6 +370,7 @@ func (w *watch) giveUp(ctx context.Context) probe.Word {
 }
 
 func (w *watch) stopAt(b *Break, scene verdict.Scene) {
+	w.noteStuck(scene)
 	w.with(func() {
 		w.report.Stop = b.ID
 		if verdict.AsksForPassword(scene.Page) {

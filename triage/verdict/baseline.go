@@ -31,16 +31,20 @@ func byBaseline(scene Scene) []Finding {
 		}
 	}
 	// A candidate with nothing of the old element about it is no reason to doubt that the element is gone.
-	if len(findings) == 0 || findings[0].points < 0 && !findings[0].Firm {
+	if len(findings) == 0 || !findings[0].Firm && (findings[0].points < 0 || unlike(was, findings[0].Targets[0])) {
 		findings = slices.Insert(findings, 0, scene.gone(was, ranked))
 	}
 	return findings
 }
 
+func unlike(old, now *page.Element) bool {
+	return match.Kinship(old, now) < 0.5 && words.Likeness(words.Split(old.Wording()), words.Split(now.Wording())) < 0.3
+}
+
 func (scene Scene) gone(was *page.Element, ranked []match.Match) Finding {
 	f := Finding{Was: was, Hunk: scene.suspect(was.Wording(), was.Attrs["id"])}
 	text := fmt.Sprintf("the %s%s is gone", was, where(was))
-	if len(ranked) > 0 && ranked[0].TakenBy != nil && ranked[0].Score > enough {
+	if len(ranked) > 0 && ranked[0].TakenBy != nil && ranked[0].Score > enough && len(scene.Trouble) == 0 {
 		text += fmt.Sprintf(", and the %s%s was there before as something else", ranked[0].New, where(ranked[0].New))
 	}
 	f.object(scene.explainAbsence(text))

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -51,7 +52,7 @@ func Effects(old, now *baseline.Trail, repairs []Repair, typed []string) []Effec
 		}
 		switch r := repairs[at]; {
 		case r.Step == t.after:
-			effects[at].Objections = append(effects[at].Objections, Objection{Broken, fmt.Sprintf("after %s on the %s, %s", now.Steps[r.Step].Call, r.Subject, t.text)})
+			effects[at].Objections = append(effects[at].Objections, Objection{Broken, fmt.Sprintf("after %s, %s", doing(now, r), t.text)})
 		case r.Step < t.after:
 			effects[at].Objections = append(effects[at].Objections, Objection{weightIf(old != nil), "later in the test " + t.text})
 		case old != nil:
@@ -108,7 +109,13 @@ type comparison struct {
 }
 
 func (c *comparison) object(weight Weight, format string, args ...any) {
-	c.Objections = append(c.Objections, Objection{weight, fmt.Sprintf("%s on the %s ", c.now.Steps[c.Step].Call, c.Subject) + fmt.Sprintf(format, args...)})
+	c.Objections = append(c.Objections, Objection{weight, doing(c.now, c.Repair) + " " + fmt.Sprintf(format, args...)})
+}
+
+// doing words a repaired step as the subject of a sentence.
+func doing(trail *baseline.Trail, r Repair) string {
+	verbs := map[string]string{"click": "clicking", "dblclick": "double-clicking", "tap": "tapping", "check": "ticking", "fill": "filling in"}
+	return cmp.Or(verbs[trail.Steps[r.Step].Call], "using") + " the " + r.Subject
 }
 
 // aftermath is what followed an action, up to the next.

@@ -38,6 +38,7 @@ func newRootCommand() *cobra.Command {
 	console.register(root.Flags())
 	root.Flags().BoolVar(&auto, "auto", false, "run without the console, and accept what is proved")
 	root.Flags().StringVar(&summaryFile, "summary", "repair-summary.json", "the `file` to which --auto writes its results")
+	root.AddCommand(newDemoCommand())
 	root.AddCommand(newRecordCommand())
 	root.AddCommand(newPairCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {

@@ -140,19 +140,24 @@ func (d *Demo) layOut(ctx context.Context, modules string) error {
 	if err := os.Symlink(modules, filepath.Join(d.Dir, "node_modules")); err != nil {
 		return err
 	}
-	// The user's hooks and signing key have no business here, and GIT_DIR would aim git at another repository.
+	// The user's hooks and signing key have no business here.
+	return d.git(ctx,
+		[]string{"init", "--quiet", "--initial-branch=main"},
+		[]string{"config", "user.name", "darn demo"},
+		[]string{"config", "user.email", "demo@example.com"},
+		[]string{"config", "commit.gpgsign", "false"},
+		[]string{"config", "core.hooksPath", os.DevNull},
+		[]string{"add", "--all"},
+		[]string{"commit", "--quiet", "--message", "Add the smoke suite"},
+	)
+}
+
+func (d *Demo) git(ctx context.Context, commands ...[]string) error {
+	// GIT_DIR and its like would aim git at another repository.
 	env := slices.DeleteFunc(secret.ChildEnv(nil), func(entry string) bool { return strings.HasPrefix(entry, "GIT_") })
-	for _, args := range [][]string{
-		{"init", "--quiet", "--initial-branch=main"},
-		{"config", "user.name", "darn demo"},
-		{"config", "user.email", "demo@example.com"},
-		{"config", "commit.gpgsign", "false"},
-		{"config", "core.hooksPath", os.DevNull},
-		{"add", "--all"},
-		{"commit", "--quiet", "--message", "Add the smoke suite"},
-	} {
+	for _, args := range commands {
 		cmd := exec.CommandContext(ctx, "git", args...)
-		cmd.Dir, cmd.Env = d.Dir, env
+		cmd.Dir, cmd.Env = d.Dir, append(env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
 		if out, err := cmd.CombinedOutput(); err != nil {
 			return fault.Environment("git %s: %w\n%sThe demo needs git 2.28 or newer", args[0], err, out)
 		}

@@ -205,10 +205,11 @@ func (v *breaksView) drawList(area rect, note string) []string {
 		pane.Lines = []string{v.st.Dim("Nothing matches. Esc clears the filter.")}
 	}
 	rows := list{cursor: &v.cursor, count: len(v.shown), move: v.move, row: func(i, width int) string {
-		return layout.Spread(v.name(v.shown[i]), v.stand(v.shown[i], width), width)
+		stand := v.stand(v.shown[i], width)
+		return layout.Spread(v.name(v.shown[i], width-layout.Width(stand)-1), stand, width)
 	}}
 	if v.width >= wideWidth { // the list is a narrow column there
-		rows.row = func(i, _ int) string { return v.name(v.shown[i]) }
+		rows.row = func(i, width int) string { return v.name(v.shown[i], width) }
 		rows.second = func(i, width int) string {
 			return layout.Spread("  "+v.st.Dim(v.shown[i].Site.String()), v.stand(v.shown[i], width), width)
 		}
@@ -216,13 +217,13 @@ func (v *breaksView) drawList(area rect, note string) []string {
 	return v.listed(area, pane, rows)
 }
 
-func (v *breaksView) name(p *store.Proposal) string {
-	now := standingOf(p)
+func (v *breaksView) name(p *store.Proposal, width int) string {
+	now, text := standingOf(p), brokenPart(p, width-2)
 	if now.decided {
-		return now.tone.glyph(v.st) + " " + v.st.Dim(p.Locator)
+		return now.tone.glyph(v.st) + " " + v.st.Dim(text)
 	}
 	// A tick or a cross is a person's word, so darn's own opinion looks different.
-	return now.tone.ink(v.st)([...]string{Good: "○", Warn: "?", Bad: "!"}[now.tone]) + " " + v.st.Text(p.Locator)
+	return now.tone.ink(v.st)([...]string{Good: "○", Warn: "?", Bad: "!"}[now.tone]) + " " + v.st.Text(text)
 }
 
 func (v *breaksView) stand(p *store.Proposal, width int) string {

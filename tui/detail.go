@@ -27,7 +27,8 @@ func (v *breaksView) drawDetail(area rect) []string {
 		lines = append(lines, section...)
 	}
 	add(v.verdict(p, width))
-	if p.Expected != "" || p.Observed != "" {
+	// Beside a candidate, the live signals say the same and more.
+	if p.Expected+p.Observed != "" && (index < 0 || p.Before == nil && p.Verdict != store.Rot) {
 		add(v.pair(width, func(w int) []string { return v.section("Expected", w, layout.Wrap(v.st.Text, p.Expected, w)) },
 			func(w int) []string { return v.section("Observed", w, layout.Wrap(v.st.Warn, p.Observed, w)) }))
 	}
@@ -80,7 +81,7 @@ func (v *breaksView) verdict(p *store.Proposal, width int) []string {
 	var lines []string
 	// On a small screen the list, right above, already shows a locator that is short enough.
 	if v.zoomed || v.width >= wideWidth || layout.Width(p.Locator) > width-28 {
-		lines = layout.Wrap(v.st.Code, p.Locator, width)
+		lines = layout.Wrap(v.st.Code, foldChain(p.Locator, width), width)
 	}
 	lead := v.st.Warn("Doubtful: ")
 	switch p.Verdict {
@@ -117,7 +118,7 @@ func (v *breaksView) candidates(p *store.Proposal, index, width int) (lines []st
 		if i == index {
 			lead, ink, from = v.st.Title("▸ "), v.st.Code, len(lines)
 		}
-		lines = append(lines, layout.Hang(lead, ink, foldOptions(candidate.Locator, width-2), width)...)
+		lines = append(lines, layout.Hang(lead, ink, foldChain(changedPart(candidate.Locator, p.Locator), width-2), width)...)
 		lines = append(lines, "  "+v.facts(candidate, i == p.Chosen && len(p.Candidates) > 1))
 		for _, objection := range candidate.Objections {
 			lines = append(lines, layout.Hang(v.st.Warn("  ! "), v.st.Warn, objection, width)...)
@@ -127,14 +128,6 @@ func (v *breaksView) candidates(p *store.Proposal, index, width int) (lines []st
 		}
 	}
 	return lines, from, to
-}
-
-// foldOptions breaks a long locator before its options, which reads better than at the last space that fits.
-func foldOptions(locator string, width int) string {
-	if layout.Width(locator) <= width {
-		return locator
-	}
-	return strings.Replace(locator, ", {", ",\n  {", 1)
 }
 
 func (v *breaksView) facts(candidate store.Candidate, chosen bool) string {
@@ -247,14 +240,14 @@ func evidenceFor(p *store.Proposal, candidate store.Candidate) []string {
 	facts := slices.Clone(candidate.Evidence)
 	switch {
 	case candidate.Bridged:
-		facts = append(facts, "It is bridged, so it works before and after the frontend change.")
+		facts = append(facts, "it is bridged, so it works before and after the frontend change")
 	case candidate.OnBaseline != nil && *candidate.OnBaseline:
-		facts = append(facts, "It also works on the baseline.")
+		facts = append(facts, "the locator also works on the baseline")
 	case candidate.OnBaseline != nil:
-		facts = append(facts, "It does not work on the baseline.")
+		facts = append(facts, "the locator does not work on the baseline")
 	}
 	if p.Family != "" {
-		facts = append(facts, "Kind of change: "+p.Family)
+		facts = append(facts, "kind of change: "+p.Family)
 	}
 	return facts
 }

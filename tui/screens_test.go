@@ -169,12 +169,17 @@ func screenshotFile(t testing.TB) string {
 func TestScreenshot(t *testing.T) {
 	shot := screenshotFile(t)
 	d := host(t, sampleEngine(func(state *triage.State) {
-		state.Proposals[0].Evidence.Screenshot, state.Proposals[1].Evidence.Screenshot = shot, shot+".gone"
-	}), 160, 45).sees("Loading…", "▀▀▀")
+		state.Proposals[0].Evidence.Screenshot, state.Proposals[1].Evidence.Screenshot = shot, shot+".late"
+	}), 160, 45).sees("Waiting for the picture", "▀▀▀")
 	if !strings.Contains(d.View(), "\x1b[38;2;255;0;0;48;2;255;0;0m▀") {
 		t.Error("the red page is not drawn in red")
 	}
-	d.hit("v").sees(strings.Repeat("▀", 130)).hit("esc", "j").sees("Cannot show it")
+	d.hit("v").sees(strings.Repeat("▀", 130)).hit("esc", "j")
+	d.until("a look for the file", func() bool { return !d.pictures.loading })
+	if err := os.Rename(shot, shot+".late"); err != nil {
+		t.Fatal(err)
+	}
+	d.sees("▀▀▀")
 }
 
 func thousandBreaks() *tuitest.Engine {

@@ -1,6 +1,10 @@
 package tui
 
 import (
+	"errors"
+	"io/fs"
+	"time"
+
 	"github.com/muesli/termenv"
 
 	"github.com/darn-dev/darn/tui/layout"
@@ -29,13 +33,13 @@ const maxPictures = 32
 // screenshot returns the picture, or a placeholder until a later frame has it.
 func (s *shell) screenshot(path string, width, height int) []string {
 	key := pictureKey{path, width, height, s.st.Profile}
-	if drawn, ok := s.pictures.drawn[key]; ok {
-		if drawn.err != nil {
-			return layout.Wrap(s.st.Dim, "Cannot show it: "+drawn.err.Error(), width)
-		}
+	drawn, known := s.pictures.drawn[key]
+	switch {
+	case known && drawn.err == nil:
 		return drawn.lines
-	}
-	if !s.pictures.loading {
+	case known && !errors.Is(drawn.err, fs.ErrNotExist):
+		return layout.Wrap(s.st.Dim, "Cannot show it: "+drawn.err.Error(), width)
+	case !known && !s.pictures.loading:
 		s.pictures.loading = true
 		s.background(func() step {
 			lines, err := picture.Load(path, width, height, key.profile)
@@ -44,8 +48,11 @@ func (s *shell) screenshot(path string, width, height int) []string {
 					s.pictures.drawn = map[pictureKey]drawnPicture{}
 				}
 				s.pictures.drawn[key], s.pictures.loading = drawnPicture{lines, err}, false
+				if errors.Is(err, fs.ErrNotExist) { // the engine names a screenshot a moment before it has written it
+					s.after(500*time.Millisecond, func() { delete(s.pictures.drawn, key) })
+				}
 			}
 		})
 	}
-	return []string{s.st.Dim("Loading…")}
+	return []string{s.st.Dim("Waiting for the picture…")}
 }

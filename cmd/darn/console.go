@@ -98,8 +98,8 @@ func (c *consoleFlags) attend(cmd *cobra.Command, flags *runFlags, viewer tui.Vi
 func farewell(cmd *cobra.Command, w *wired, last triage.State, dryRun bool) error {
 	say := sayTo(cmd.ErrOrStderr())
 	if last.Phase != triage.Published {
-		if last.CanUndo {
-			say("Your decisions are saved, and none is applied yet. Run the same command to resume.")
+		if len(last.Proposals) > 0 {
+			say("No repair is applied yet, and your decisions are saved. Run the same command to resume.")
 		}
 		return nil
 	}

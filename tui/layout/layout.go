@@ -98,30 +98,27 @@ func Heading(st *themes.Styles, title string, width int) string {
 	return title + st.Border(Clip(" ", width-Width(title))+strings.Repeat("─", max(width-Width(title)-1, 0)))
 }
 
-// Diff colours the lines of a unified diff.
-func Diff(st *themes.Styles, text string, width int) (lines []string) {
-	for line := range strings.Lines(plain.Text(plain.Clip(text, maxWrapped))) {
-		line = strings.TrimRight(line, "\n")
-		ink := st.Dim
-		switch {
-		case line == "":
-			lines = append(lines, "")
-			continue
-		case line[0] == '+':
-			ink = st.Good
-		case line[0] == '-':
-			ink = st.Bad
-		case line[0] != ' ':
-			lines = append(lines, Wrap(ink, line, width)...)
-			continue
+// Diff colours the lines of a unified diff, without the indentation that they share.
+func Diff(st *themes.Styles, text string, width int) (painted []string) {
+	inks := map[byte]themes.Ink{' ': st.Dim, '+': st.Good, '-': st.Bad}
+	lines := strings.FieldsFunc(plain.Text(plain.Clip(text, maxWrapped)), func(r rune) bool { return r == '\n' })
+	shared := maxWrapped
+	for _, line := range lines {
+		if code := strings.TrimLeft(line[1:], " \t"); inks[line[0]] != nil && code != "" {
+			shared = min(shared, len(line)-1-len(code))
 		}
-		lead := ink(line[:1] + " ")
-		if len(line) == 1 {
-			lines = append(lines, lead)
-		}
-		lines = append(lines, Hang(lead, ink, line[1:], width)...)
 	}
-	return lines
+	for _, line := range lines {
+		switch ink := inks[line[0]]; {
+		case ink == nil:
+			painted = append(painted, Wrap(st.Dim, line, width)...)
+		case strings.TrimSpace(line[1:]) == "":
+			painted = append(painted, ink(line[:1]+" "))
+		default:
+			painted = append(painted, Hang(ink(line[:1]+" "), ink, line[1+shared:], width)...)
+		}
+	}
+	return painted
 }
 
 // Pane is a box with a title. Its title, note, foot and lines are painted.

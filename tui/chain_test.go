@@ -1,0 +1,32 @@
+package tui
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/muesli/termenv"
+
+	"github.com/darn-dev/darn/themes"
+	"github.com/darn-dev/darn/tui/layout"
+)
+
+func TestOnlyUnchangedLinksAreLeftOut(t *testing.T) {
+	const old = "getByRole('row').filter({ hasText: 'A' }).getByText('Remove')"
+	for chain, want := range map[string]string{
+		"getByRole('row').filter({ hasText: 'A' }).getByText('Delete')": "….getByText('Delete')",
+		"getByRole('row').filter({ hasText: 'B' }).getByText('Remove')": "….filter({ hasText: 'B' }).getByText('Remove')",
+		"getByRole('row').first().getByText('Remove')":                  "getByRole('row').first().getByText('Remove')",
+		"getByRole('row')": "getByRole('row')",
+	} {
+		if got := changedPart(chain, old); got != want {
+			t.Errorf("%s is shown as %s, want %s", chain, got, want)
+		}
+	}
+}
+
+func TestDiffDropsSharedIndentation(t *testing.T) {
+	got := layout.Diff(themes.New(themes.Dark(), termenv.Ascii), "a.ts:1\n     <p>\n-      a\n+      b\n \n     </p>\n", 40)
+	if want := []string{"a.ts:1", "  <p>", "-   a", "+   b", "  ", "  </p>"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -28,8 +28,8 @@ type analyzeOptions struct {
 	run      store.Run
 	settings config.Analyze
 
-	url, reportURL, history, ctrf string
-	asJSON, asMarkdown            bool
+	url, baselineURL, reportURL, history, ctrf string
+	asJSON, asMarkdown                         bool
 }
 
 func newAnalyzeCommand() *cobra.Command {
@@ -55,7 +55,7 @@ func newAnalyzeCommand() *cobra.Command {
 			if err := o.complete(cmd, cfg); err != nil {
 				return err
 			}
-			return o.analyze(cmd.Context(), cmd.OutOrStdout(), cfg, paths)
+			return o.analyze(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr(), cfg, paths)
 		},
 	}
 	flags, defaults := cmd.Flags(), config.Default().Analyze
@@ -65,6 +65,7 @@ func newAnalyzeCommand() *cobra.Command {
 	flags.StringVar(&o.run.Version, "deployment-version", "", "the `version` that was deployed")
 	flags.StringVar(&o.run.Key, "run", "", "an `id` shared by the shards of one run that are analysed one by one")
 	flags.StringVar(&o.url, "url", "", "probe locator failures on the deployment at this `URL`")
+	flags.StringVar(&o.baselineURL, "baseline-url", "", "with --url, the `URL` of a deployment on which the suite is green")
 	flags.StringVar(&o.settings.Catalogue, "catalogue", "", "the `path` of the scenarios: YAML, CSV or Gherkin")
 	flags.IntVar(&o.settings.Window, "window", defaults.Window, "how many `runs` make a stability score")
 	flags.Float64Var(&o.settings.Threshold, "threshold", defaults.Threshold, "the `score` below which a test is unstable")
@@ -82,12 +83,14 @@ func (o *analyzeOptions) complete(cmd *cobra.Command, cfg config.Config) error {
 	switch threshold := o.settings.Threshold; {
 	case o.asJSON && o.asMarkdown:
 		return fault.Input("--json and --markdown both go to standard output\nPass one of them")
+	case o.baselineURL != "" && o.url == "":
+		return fault.Input("--baseline-url serves the probe, which needs the deployment under test\nPass --url too")
 	case o.settings.Window < 1:
 		return fault.Input("--window cannot be %d\nGive a number of runs, such as 5", o.settings.Window)
 	case !(threshold >= 0 && threshold <= 1):
 		return fault.Input("--threshold cannot be %v\nGive a score from 0 to 1, such as 0.75", threshold)
 	}
-	for _, address := range []string{o.url, o.reportURL} {
+	for _, address := range []string{o.url, o.baselineURL, o.reportURL} {
 		if _, err := config.ParseURL(address); address != "" && err != nil {
 			return err
 		}
@@ -112,7 +115,7 @@ func (o *analyzeOptions) complete(cmd *cobra.Command, cfg config.Config) error {
 	return nil
 }
 
-func (o *analyzeOptions) analyze(ctx context.Context, out io.Writer, cfg config.Config, paths []string) (err error) {
+func (o *analyzeOptions) analyze(ctx context.Context, out, progress io.Writer, cfg config.Config, paths []string) (err error) {
 	analyzer := analyze.Analyzer{Settings: o.settings, Dir: cfg.Root, URL: o.url, ReportURL: o.reportURL}
 	if o.settings.BugsIn != "" {
 		repo, err := hub.ParseRepo(o.settings.BugsIn)
@@ -143,6 +146,7 @@ func (o *analyzeOptions) analyze(ctx context.Context, out io.Writer, cfg config.
 			err = closing
 		}
 	}()
+	analyzer.Healer = sessionHealer{config: cfg, env: o.run.Environment, baselineURL: o.baselineURL, stateDir: analyzer.Store.Dir(), progress: progress}
 	analysis := analyzer.Analyze(ctx, o.run, run)
 	if err := errors.Join(o.print(out, analysis), actions.Summarize(os.Getenv, analysis.Markdown()), unwritten, untrusted); err != nil {
 		return err
@@ -203,22 +207,4 @@ func writeCTRF(file string, run *report.Report) error {
 		return fault.Input("cannot write the CTRF report: %w\nPass another file with --ctrf", err)
 	}
 	return nil
-}
-
-// issueFiler files bugs on GitHub. It looks for a token only when there is a bug to file.
-type issueFiler struct {
-	repo   hub.Repo
-	client *hub.Client
-}
-
-func (f *issueFiler) FileBug(ctx context.Context, bug analyze.Bug) (string, error) {
-	if f.client == nil {
-		client, err := hub.Connect(ctx, hub.Options{})
-		if err != nil {
-			return "", err
-		}
-		f.client = client
-	}
-	issue, _, err := f.client.UpsertIssue(ctx, f.repo, hub.Issue{Key: "bug " + bug.Fingerprint, Title: bug.Title, Body: bug.Body, Labels: []string{"bug"}})
-	return issue.GetHTMLURL(), err
 }

@@ -72,9 +72,10 @@ test.describe(() => {
 func TestAnalyzeFollowsRealRunsOverTime(t *testing.T) {
 	var broken atomic.Bool
 	var stockCalls atomic.Int32
-	shop := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	var shop *httptest.Server
+	pages := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		total, button := "$42", "pay"
-		if broken.Load() {
+		if broken.Load() && strings.HasSuffix(shop.URL, r.Host) {
 			total, button = "$41", "checkout-pay"
 		}
 		switch {
@@ -86,8 +87,11 @@ func TestAnalyzeFollowsRealRunsOverTime(t *testing.T) {
 		default:
 			fmt.Fprint(w, "ready")
 		}
-	}))
+	})
+	shop = httptest.NewServer(pages)
 	defer shop.Close()
+	baseline := httptest.NewServer(pages)
+	defer baseline.Close()
 	github := standin.NewGitHub(t.TempDir())
 	defer github.Close()
 	frontend, err := github.AddRepo("acme/shop")
@@ -147,9 +151,16 @@ func TestAnalyzeFollowsRealRunsOverTime(t *testing.T) {
 		}
 	}
 
+	probed := expect("2", 1, "pay=script_error stock=flaky total=product_bug newly_failing:2", "--url", shop.URL, "--baseline-url", baseline.URL)
+	if queue := probed.Approvals; len(queue) != 1 || !queue[0].Proved || queue[0].Old.Matches != "none" || queue[0].New.Matches != "one" || len(frontend.Issues()) != 1 {
+		t.Errorf("queue %+v, issues %+v", queue, frontend.Issues())
+	}
+
 	shop.Close()
 	playwright()
-	expect("2", 3, "pay=environment stock=environment total=environment outage:1")
+	if outage := expect("2", 3, "pay=environment stock=environment total=environment outage:1"); len(outage.Approvals) != 1 {
+		t.Errorf("the queue after an outage: %+v", outage.Approvals)
+	}
 
 	if summary := testkit.ReadFile(t, "", stepSummary); !strings.Contains(summary, "### Alerts") {
 		t.Errorf("step summary:\n%s", summary)

@@ -101,8 +101,8 @@ func (c benchCase) fingerprint() (string, error) {
 	return fmt.Sprintf("%x", sum.Sum(nil)[:12]), err
 }
 
-func where(tests []labelledTest, keep func(labelledTest) bool) []labelledTest {
-	return slices.DeleteFunc(slices.Clone(tests), func(t labelledTest) bool { return !keep(t) })
+func where[T any](all []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(member T) bool { return !keep(member) })
 }
 
 func isRot(t labelledTest) bool { return t.Verdict == rot }

@@ -130,11 +130,8 @@ func (s *stage) darnArguments(ctx context.Context, t trial) ([]string, error) {
 }
 
 func (s *stage) runDarn(ctx context.Context, t trial) (healing, error) {
-	binary, err := exec.LookPath(s.healer)
+	binary, err := s.darnBinary()
 	if err != nil {
-		return healing{}, fmt.Errorf("%w\nRun make build, or pass --healer", err)
-	}
-	if binary, err = filepath.Abs(binary); err != nil {
 		return healing{}, err
 	}
 	args, err := s.darnArguments(ctx, t)

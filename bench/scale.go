@@ -120,11 +120,17 @@ func generateCase(dir string, tests, locators int) (benchCase, error) {
 	}
 	text, err := json.Marshal(expected)
 	files["expected.json"] = string(text)
-	for name, text := range files {
-		err = errors.Join(err, writeFile(filepath.Join(dir, name), text))
-	}
 	if err != nil {
 		return benchCase{}, err
+	}
+	return writeCase(dir, files)
+}
+
+func writeCase(dir string, files map[string]string) (benchCase, error) {
+	for name, text := range files {
+		if err := writeFile(filepath.Join(dir, name), text); err != nil {
+			return benchCase{}, err
+		}
 	}
 	return loadCase(dir)
 }

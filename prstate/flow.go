@@ -38,6 +38,7 @@ type Options struct {
 
 	NoPublish bool // work in Dir itself, and write nothing to GitHub
 	Bridge    bool
+	Merging   bool // the shards have chosen the tests, so the job lists none
 
 	// Each of these may be nil.
 	Redactor *secret.Redactor

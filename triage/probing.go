@@ -167,7 +167,11 @@ func (s *Session) recordBaseline(ctx context.Context, tests []probe.Test, args [
 		return nil
 	}
 	if tests != nil {
-		if tests = s.selection(func(t *test) bool { return !t.recorded }); len(tests) == 0 {
+		due := map[string]bool{}
+		for _, t := range tests {
+			due[t.ID] = true
+		}
+		if tests = s.selection(func(t *test) bool { return due[t.ID] && !t.recorded }); len(tests) == 0 {
 			return nil
 		}
 	}
@@ -182,7 +186,8 @@ func (s *Session) recordBaseline(ctx context.Context, tests []probe.Test, args [
 	})
 	s.with(func() {
 		for _, t := range s.tests {
-			t.recorded = true
+			// One that came from a shard has its turn if it is ever probed again.
+			t.recorded = t.recorded || t.runs == 0 || slices.ContainsFunc(tests, func(ran probe.Test) bool { return ran.ID == t.ID })
 		}
 	})
 	return err

@@ -140,7 +140,7 @@ func (s *Session) runTrial(ctx context.Context, next trial, tests []probe.Test) 
 		}
 		for _, t := range tests {
 			// A test that was never green on the baseline cannot be asked to be so now.
-			if earlier, ran := results[t.ID]; (!ran || earlier.Green()) && (address == s.job.URL || s.baseline.Trail(t.Key()) != nil) {
+			if earlier, ran := results[t.ID]; (!ran || earlier.Green()) && (address == s.job.URL || s.greenOnBaseline(t)) {
 				results[t.ID] = outcome.First(t)
 			}
 		}
@@ -158,6 +158,11 @@ func (s *Session) runTrial(ctx context.Context, next trial, tests []probe.Test) 
 		return site.Check(ctx, s.job.URL)
 	}
 	return nil
+}
+
+func (s *Session) greenOnBaseline(t probe.Test) (green bool) {
+	s.with(func() { green = s.know(t).report.Baseline })
+	return green
 }
 
 // judge marks the edits of a trial. It reports whether they all stand.

@@ -40,6 +40,9 @@ type Options struct {
 	Attended bool
 	DryRun   bool // leave the tree as it was
 	Bridge   bool
+
+	Shard Shard     // the part of the job to take, if not all of it
+	Merge []Summary // of all the shards of the job, whose findings take the place of its tests
 }
 
 // Session is one triage. Its methods are safe for concurrent use.
@@ -61,6 +64,7 @@ type Session struct {
 	model    *model.Client
 	evidence *evidence.Folder
 	listed   []probe.Test // the whole suite, once it has been needed
+	split    split
 
 	mu          sync.Mutex
 	mender      *mend.Mender
@@ -178,6 +182,10 @@ func (s *Session) prepare(ctx context.Context) error {
 	s.evidence = &evidence.Folder{Dir: o.Store.EvidenceDir(s.id), Redact: o.Redactor.String}
 	if err := s.readSource(); err != nil {
 		return err
+	}
+	if len(o.Merge) > 0 {
+		s.adopt()
+		return nil
 	}
 	return s.chooseTests(ctx)
 }

@@ -35,6 +35,8 @@ type Summary struct {
 
 	// Proposals hold the detail behind the entries.
 	Proposals []store.Proposal `json:"proposals"`
+	// Shard is set in the summary of a shard.
+	Shard *Findings `json:"shard,omitempty"`
 }
 
 // Entry is the verdict on one test.

@@ -18,6 +18,7 @@ type test struct {
 	probe.Test
 	wanted    bool // it is triaged, and not only run for the sake of others
 	bystander bool // it runs because an edit reaches it
+	swept     bool // nobody named it: it came with a shard of the whole suite
 	reported  report.Cause
 
 	stage    Stage
@@ -36,7 +37,7 @@ type test struct {
 // chooseTests resolves the job's tests. With none named, the first run itself says which there are.
 func (s *Session) chooseTests(ctx context.Context) error {
 	if len(s.job.Tests) == 0 {
-		return nil
+		return s.takeShard(ctx, nil)
 	}
 	listed, err := s.suite.List(ctx, s.job.URL, s.options.Args)
 	if err != nil {
@@ -71,7 +72,7 @@ func (s *Session) chooseTests(ctx context.Context) error {
 	}
 	s.change("", func() { s.job.HandOver = append(s.job.HandOver, missing...) })
 	s.with(func() { s.completeGroups(listed) })
-	return nil
+	return s.takeShard(ctx, listed)
 }
 
 // pick returns the tests of one file that a reference means. Titles count before lines, which drift.
@@ -177,7 +178,8 @@ func (s *Session) addBystanders(ctx context.Context) (bool, error) {
 	for _, p := range s.mender.Active() {
 		edits = append(edits, p.Choice().Edits...)
 	}
-	if len(edits) == 0 || s.wholeSuite() && len(s.selectingArgs()) == 0 {
+	// A shard leaves them to the merge.
+	if len(edits) == 0 || s.wholeSuite() && len(s.selectingArgs()) == 0 || s.options.Shard.Count > 0 {
 		return false, nil
 	}
 	if s.listed == nil {

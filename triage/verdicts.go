@@ -54,7 +54,7 @@ func (s *Session) buildState() *State {
 // isTriaged leaves out the tests that only ran for the sake of others, unless there is news of them.
 func (s *Session) isTriaged(t *test, stage Stage) bool {
 	switch {
-	case t.result.Expected == "skipped" && s.wholeSuite():
+	case t.result.Expected == "skipped" && (s.wholeSuite() || t.swept):
 		return false
 	case t.wanted:
 		return true
@@ -166,6 +166,9 @@ func (s *Session) Summary() Summary {
 	}
 	summary := NewSummary()
 	summary.ModelCalls, summary.ModelTokens = state.ModelCalls, state.ModelTokens
+	for _, shard := range s.options.Merge {
+		summary.ModelCalls, summary.ModelTokens = summary.ModelCalls+shard.ModelCalls, summary.ModelTokens+shard.ModelTokens
+	}
 	if state.Links.PullRequest != "" {
 		summary.PullRequestURL = &state.Links.PullRequest
 	}

@@ -23,6 +23,7 @@ import (
 func runAuto(cmd *cobra.Command, flags *runFlags, summaryFile string, usage error) error {
 	var flow *prstate.Flow
 	var summary triage.Summary
+	var job *shardedJob
 	var w *wired
 	err := usage
 	if err == nil {
@@ -33,14 +34,20 @@ func runAuto(cmd *cobra.Command, flags *runFlags, summaryFile string, usage erro
 	} else {
 		flow = w.flow
 		summary, err = triageUnattended(cmd.Context(), w, cmd.ErrOrStderr())
+		if err == nil && flags.sharded() {
+			summary.Shard, job = w.Findings(), flags.shardedJob(w)
+		}
 		results := cmd.OutOrStdout()
 		if flags.dryRun {
 			_, _ = io.WriteString(results, w.Patch())
 			results = cmd.ErrOrStderr()
 		}
 		printSummary(sayTo(results), summary, w.State().Links)
+		if job != nil {
+			sayTo(results)("A shard changes nothing. Give " + summaryFile + " to darn merge, with the summaries of the others.")
+		}
 	}
-	if failed := errors.Join(writeSummary(summaryFile, summary), flow.ReportToActions(summary)); err == nil && failed != nil {
+	if failed := errors.Join(writeSummary(summaryFile, savedSummary{summary, job}), flow.ReportToActions(summary)); err == nil && failed != nil {
 		return failed
 	}
 	if err == nil && len(summary.Regressions)+len(summary.NeedsReview) > 0 {
@@ -79,7 +86,7 @@ func showProgress(w *wired, to io.Writer) {
 	})
 }
 
-func writeSummary(path string, summary triage.Summary) error {
+func writeSummary(path string, summary savedSummary) error {
 	text, _ := json.MarshalIndent(summary, "", "  ")
 	text = append(text, '\n')
 	write := func() error { return renameio.WriteFile(path, text, 0o644) }

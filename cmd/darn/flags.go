@@ -28,6 +28,9 @@ type runFlags struct {
 	dryRun         bool
 	timeLimit      time.Duration
 	playwrightArgs []string
+	givenArgs      []string // playwrightArgs, before darn has taken its own from them
+	shard          triage.Shard
+	merge          []triage.Summary
 }
 
 func (f *runFlags) registerTarget(flags *pflag.FlagSet) {
@@ -54,7 +57,7 @@ func (f *runFlags) register(flags *pflag.FlagSet) {
 // takeArgs reads the PR, and what follows "--" for Playwright.
 func (f *runFlags) takeArgs(cmd *cobra.Command, args []string) error {
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		args, f.playwrightArgs = args[:dash], args[dash:]
+		args, f.playwrightArgs, f.givenArgs = args[:dash], args[dash:], args[dash:]
 	}
 	if len(args) == 1 && !strings.ContainsAny(args[0], "#/0123456789") {
 		return fault.Input("%q is neither a command nor a pull request\nGive a URL or owner/repo#123, or see darn --help", args[0])
@@ -62,6 +65,17 @@ func (f *runFlags) takeArgs(cmd *cobra.Command, args []string) error {
 	f.intake.PR = strings.Join(args, "")
 	return takesOnePullRequest(cmd, args)
 }
+
+// takeShard reads --shard, which only a headless run can have.
+func (f *runFlags) takeShard(text string, auto bool) (err error) {
+	if !auto {
+		return fault.Input("a shard runs without the console\nAdd --auto")
+	}
+	f.shard, err = triage.ParseShard(text)
+	return err
+}
+
+func (f *runFlags) sharded() bool { return f.shard.Count > 0 }
 
 // wired is a session with all that it needs.
 type wired struct {
@@ -118,9 +132,9 @@ func (f *runFlags) wire(ctx context.Context, attended bool) (w *wired, err error
 	}
 	options := triage.Options{
 		Config: w.config, Store: w.store, Redactor: intake.Redactor, Intake: w.flow, Args: f.playwrightArgs,
-		Attended: attended, DryRun: f.dryRun, Bridge: intake.Bridge,
+		Attended: attended, DryRun: f.dryRun || f.sharded(), Bridge: intake.Bridge, Shard: f.shard, Merge: f.merge,
 	}
-	if w.flow.CanPublish() {
+	if w.flow.CanPublish() && !f.sharded() {
 		options.Publisher = w.flow
 	}
 	w.Session = triage.New(options)

@@ -10,7 +10,7 @@ func newRootCommand() *cobra.Command {
 	flags := &runFlags{}
 	console := &consoleFlags{}
 	var auto bool
-	var summaryFile string
+	var summaryFile, shard string
 	root := &cobra.Command{
 		Use:           "darn [PR] [flags] [-- playwright args]",
 		Short:         "Mend a Playwright suite without hiding a bug",
@@ -25,6 +25,9 @@ func newRootCommand() *cobra.Command {
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			err := flags.takeArgs(cmd, args)
+			if err == nil && cmd.Flags().Changed("shard") {
+				err = flags.takeShard(shard, auto)
+			}
 			if auto {
 				return runAuto(cmd, flags, summaryFile, err)
 			}
@@ -38,7 +41,9 @@ func newRootCommand() *cobra.Command {
 	console.register(root.Flags())
 	root.Flags().BoolVar(&auto, "auto", false, "run without the console, and accept what is proved")
 	root.Flags().StringVar(&summaryFile, "summary", "repair-summary.json", "the `file` to which --auto writes its results")
+	root.Flags().StringVar(&shard, "shard", "", "with --auto, triage only the part `i/n` of the tests, and leave the rest to darn merge")
 	root.AddCommand(newDemoCommand())
+	root.AddCommand(newMergeCommand())
 	root.AddCommand(newRecordCommand())
 	root.AddCommand(newPairCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {

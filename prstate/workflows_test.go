@@ -78,6 +78,17 @@ func TestDispatchSaysWhyItSendsNothingAndKeepsWithinTheLimit(t *testing.T) {
 	w.equal("specs", string(w.tests.Dispatches()[0].Payload["specs"]), `[{"file":"cart.spec.ts"}]`)
 }
 
+func TestDispatchReadsTheSettingsOfTheSuiteThatItIsGiven(t *testing.T) {
+	w := newWorld(t)
+	maps.Copy(w.env, map[string]string{"DRONE_REPO": "acme/shop", "DRONE_COMMIT_SHA": w.head})
+	must(w.tests.Commit("main", "Add a suite", map[string]string{"apps/e2e/darn.yml": "environments: {preview: {url: 'http://preview.invalid'}}\n"}))
+	dispatch := event.Dispatch{Config: w.options.Config, Reports: []string{w.file("r.json", jsonReport(buysFails))}, Repo: "acme/tests", Hub: w.hub()}
+	for folder, want := range map[string]string{"./apps/e2e/": "on preview", ".": "on qa", "apps": "acme/tests/apps has no darn.yaml", "app/e2e": "has no folder"} {
+		dispatch.Suite = folder
+		w.has(fmt.Sprint(dispatch.Send(t.Context())), want)
+	}
+}
+
 func (w *world) tryNightly(shards ...string) (nightly.Result, error) {
 	var paths []string
 	for _, shard := range shards {
@@ -207,6 +218,9 @@ func TestAMergedFrontendPRHasItsBridgesRemoved(t *testing.T) {
 		"export const pay = (page) => page.getByTestId('new').or(/* acme/shop#12 */ page.getByTestId('pay'));\n"
 	must(w.tests.Commit(repairBranch, "Bridge", map[string]string{"pages/cart.ts": bridged}))
 	w.check(errors.Join(w.tests.Merge(1, false), w.shop.Merge(1, true)))
+	w.options.Config.Lint = "! grep -F \"('purchase');\""
+	w.has(followup.Run(t.Context(), followup.Options{Config: w.options.Config, StateDir: w.options.StateDir, Hub: w.hub(), Say: w.say}), "linter refuses pages/cart.ts")
+	w.options.Config.Lint, w.options.Config.Format = "", "perl -pi -e 's/;$//'"
 	w.github.Inject(standin.Interruption(1, false))
 	w.has(followup.Run(t.Context(), followup.Options{Config: w.options.Config, StateDir: w.options.StateDir, Hub: w.hub(), Say: w.say}), "502")
 	w.github.Recover()
@@ -214,5 +228,5 @@ func TestAMergedFrontendPRHasItsBridgesRemoved(t *testing.T) {
 	w.followup("acme/shop#1", "")
 	issues := w.tests.Issues()
 	w.equal("PRs", []any{len(issues), issues[1].Draft, issues[1].Title}, "[2 true Remove the bridges for acme/shop#1]")
-	w.has(must(w.tests.Git("show", issues[1].Branch+":pages/cart.ts")), "page.getByTestId('purchase');", "acme/shop#12")
+	w.has(must(w.tests.Git("show", issues[1].Branch+":pages/cart.ts")), "page.getByTestId('purchase')\n", "acme/shop#12")
 }

@@ -31,6 +31,7 @@ func newDispatchCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&dispatch.Reports, "report", nil, "the `path` of the test report (repeatable; by default the usual places)")
 	flags.StringVar(&dispatch.Repo, "repo", "", "the test repository, as `owner/repo` (by default this clone's origin)")
+	flags.StringVar(&dispatch.Suite, "suite", "", "the `folder` of that repository that holds darn.yaml (by default the one nearest to the top)")
 	flags.StringVar(&dispatch.Env, "env", "", "the environment's `name` (by default the one whose label the PR carries)")
 	return cmd
 }

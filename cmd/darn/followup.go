@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/darn-dev/darn/internal/config"
+	"github.com/darn-dev/darn/internal/setup/survey"
 	"github.com/darn-dev/darn/prstate/followup"
 	"github.com/darn-dev/darn/prstate/hub"
 	"github.com/darn-dev/darn/triage/store"
@@ -27,6 +28,9 @@ func newFollowupCommand() *cobra.Command {
 				Hub: hub.Options{Progress: sayTo(cmd.ErrOrStderr())}, Say: sayTo(cmd.OutOrStdout()),
 			}
 			if options.Config, err = config.Load("."); err != nil {
+				return err
+			}
+			if options.Config, err = survey.WithGates(options.Config); err != nil {
 				return err
 			}
 			if options.StateDir, err = store.StateDir(); err != nil {

@@ -16,6 +16,9 @@ import (
 // FileName is the name of the configuration file.
 const FileName = "darn.yaml"
 
+// FileNames are the names that it may have.
+var FileNames = []string{FileName, "darn.yml"}
+
 const maxFileSize = 256 << 10
 
 // PlaywrightConfigs are the file names that Playwright looks for, in its own order.
@@ -33,7 +36,7 @@ func Load(dir string) (Config, error) {
 	}
 	d := newDecoder()
 	cfg := Default()
-	if cfg.File = findUp(dir, FileName, "darn.yml"); cfg.File != "" {
+	if cfg.File = findUp(dir, FileNames...); cfg.File != "" {
 		cfg.Root = filepath.Dir(cfg.File)
 		text, err := readText(cfg.File)
 		if err != nil {

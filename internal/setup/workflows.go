@@ -40,6 +40,7 @@ type plan struct {
 	Branch   string
 	Main     config.Environment // without a Name if darn.yaml does not list it
 	Minutes  int
+	Gated    bool // the suite has a formatter or a linter
 }
 
 // InitCI writes the workflows for the suite in dir. It leaves alone those that people have edited.
@@ -89,6 +90,7 @@ func newPlan(ctx context.Context, dir string, options CIOptions, dialog *Dialog)
 	// Beside waiting and probing, a job installs the suite and proves the repairs.
 	minutes := 25 + int(math.Ceil((cfg.Limits.Time + cfg.Limits.DeployWait).Minutes()))
 	p := plan{Survey: found, CIOptions: options, Frontend: cfg.Frontend, Branch: found.DefaultBranch(ctx), Minutes: minutes}
+	p.Gated = cmp.Or(cfg.Format, cfg.Lint, found.Tools.Format, found.Tools.Lint) != ""
 	if repo, ok := found.Remote(ctx); ok {
 		p.Repository = cmp.Or(p.Repository, repo.String())
 	}
@@ -176,6 +178,15 @@ func (p plan) Folder() string {
 
 // InSuite is a file of the suite's folder, from the top.
 func (p plan) InSuite(name string) string { return path.Join(p.Folder(), name) }
+
+// Dispatch is the command of the frontend's step, as YAML.
+func (p plan) Dispatch() string {
+	command := "darn dispatch --report playwright-report --repo " + p.Repository
+	if folder := p.Folder(); folder != "" {
+		return yamlString(command + " --suite " + shellWord(folder))
+	}
+	return command
+}
 
 // EnvFlag selects main's deployment.
 func (p plan) EnvFlag() string {

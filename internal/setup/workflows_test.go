@@ -49,6 +49,11 @@ environments: {qa: {url: "https://{pr}.example.com", baseline_url: "https://main
 			wants:   []string{"pnpm exec playwright install", "DARN_URL: https://main.example.com", "DARN_APP_PRIVATE_KEY: ${{"},
 			lacks:   []string{"create-github-app-token", "--env"},
 		},
+		"a linted suite in a folder": {
+			files:   map[string]string{"e2e/playwright.config.ts": "export default {}", "e2e/darn.yaml": "frontend: acme/shop\nlint: eslint"},
+			options: CIOptions{Only: "repair", Repository: "acme/tests"},
+			wants:   []string{"--repo acme/tests --suite 'e2e'", "formatted and linted.\n      - uses: actions/setup-node"},
+		},
 		"a nightly healer in a workspace": {
 			files: map[string]string{
 				"package.json": `{"packageManager": "yarn@4.1.0"}`, "yarn.lock": "", "e2e/it's.config.ts": "export default {}",

@@ -34,6 +34,7 @@ type Dispatch struct {
 	Config  config.Config
 	Reports []string
 	Repo    string // the test repository; by default the origin of the clone at Config.Root
+	Suite   string // the folder there that holds darn.yaml; by default the one nearest to the top
 	Env     string // by default the one whose label the pull request carries
 	Hub     hub.Options
 }
@@ -167,8 +168,8 @@ func (d Dispatch) target(ctx context.Context, client *hub.Client, frontend hub.R
 // environment picks among those in darn.yaml, which is fetched if the test repository is not checked out here.
 func (d Dispatch) environment(ctx context.Context, client *hub.Client, target hub.Repo, pull *github.PullRequest) (name, why string, err error) {
 	settings := d.Config
-	if settings.File == "" {
-		if settings, err = fetchConfig(ctx, client, target); err != nil {
+	if settings.File == "" || d.Suite != "" {
+		if settings, err = fetchConfig(ctx, client, target, d.Suite); err != nil {
 			return "", "", hub.BeforeWork(err)
 		}
 	}
@@ -193,15 +194,36 @@ func (d Dispatch) environment(ctx context.Context, client *hub.Client, target hu
 	return "", fmt.Sprintf("carries no label of an enabled environment (%s)", cmp.Or(strings.Join(labels, ", "), "darn.yaml has none; pass --env")), nil
 }
 
-// fetchConfig reads the darn.yaml that is nearest to the top of the test repository.
-func fetchConfig(ctx context.Context, client *hub.Client, repo hub.Repo) (config.Config, error) {
-	tree, _, err := client.Git.GetTree(ctx, repo.Owner, repo.Name, "HEAD", true)
-	if err != nil {
-		return config.Config{}, client.Explain(err, "list the files of %s", repo)
+// listFolder goes down one level at a time, as GitHub cuts the list of a large repository short. With no folder it lists all.
+func listFolder(ctx context.Context, client *hub.Client, repo hub.Repo, folder string) ([]*github.TreeEntry, error) {
+	tree, _, err := client.Git.GetTree(ctx, repo.Owner, repo.Name, "HEAD", folder == "")
+	for name := range strings.FieldsFuncSeq(path.Clean("/"+strings.ReplaceAll(folder, `\`, "/")), func(r rune) bool { return r == '/' }) {
+		if err != nil {
+			break
+		}
+		at := slices.IndexFunc(tree.Entries, func(entry *github.TreeEntry) bool { return entry.GetPath() == name && entry.GetType() == "tree" })
+		if at < 0 {
+			return nil, fault.Input("%s has no folder %q\nGive --suite the folder that holds darn.yaml, from the top of that repository", repo, folder)
+		}
+		tree, _, err = client.Git.GetTree(ctx, repo.Owner, repo.Name, tree.Entries[at].GetSHA(), false)
 	}
-	found := slices.DeleteFunc(tree.Entries, func(entry *github.TreeEntry) bool { return path.Base(entry.GetPath()) != "darn.yaml" })
+	if err != nil {
+		return nil, client.Explain(err, "list the files of %s", repo)
+	}
+	return tree.Entries, nil
+}
+
+// fetchConfig reads the test repository's darn.yaml: the one in folder, or else the one nearest to the top.
+func fetchConfig(ctx context.Context, client *hub.Client, repo hub.Repo, folder string) (config.Config, error) {
+	entries, err := listFolder(ctx, client, repo, folder)
+	if err != nil {
+		return config.Config{}, err
+	}
+	found := slices.DeleteFunc(entries, func(entry *github.TreeEntry) bool {
+		return !slices.Contains(config.FileNames, path.Base(entry.GetPath()))
+	})
 	if len(found) == 0 {
-		return config.Config{}, fault.Input("%s has no darn.yaml, so no environment is enabled\nRun darn init there, and push the file", repo)
+		return config.Config{}, fault.Input("%s has no darn.yaml, so no environment is enabled\nRun darn init there, and push the file", path.Join(repo.String(), folder))
 	}
 	nearest := slices.MinFunc(found, func(a, b *github.TreeEntry) int {
 		return strings.Count(a.GetPath(), "/") - strings.Count(b.GetPath(), "/")

@@ -4,16 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"os"
-	"path/filepath"
-	"slices"
 
+	"github.com/darn-dev/darn/internal/plain"
+	"github.com/darn-dev/darn/internal/secret"
 	"github.com/darn-dev/darn/prstate/branch"
 	"github.com/darn-dev/darn/prstate/hub"
 	"github.com/darn-dev/darn/prstate/texts"
 	"github.com/darn-dev/darn/triage/source"
 	"github.com/darn-dev/darn/triage/store"
+	"github.com/darn-dev/darn/triage/workspace"
 )
 
 // unbridge proposes, once, to drop the old locators that were kept until the frontend PR merged.
@@ -42,7 +41,7 @@ func (r run) unbridge(ctx context.Context, ref hub.Ref) (err error) {
 	if err != nil {
 		return err
 	}
-	files, err := apply(b.Dir, edits)
+	files, err := r.apply(ctx, b.Dir, edits)
 	if err != nil {
 		return err
 	}
@@ -66,23 +65,26 @@ func (r run) unbridge(ctx context.Context, ref hub.Ref) (err error) {
 	return err
 }
 
-func apply(dir string, edits []store.Edit) ([]string, error) {
-	byFile := map[string][]store.Edit{}
-	for _, edit := range edits {
-		byFile[edit.File] = append(byFile[edit.File], edit)
+// apply makes the edits, and puts them through the repository's formatter and linter.
+func (r run) apply(ctx context.Context, dir string, edits []store.Edit) (files []string, err error) {
+	tree, err := workspace.Open(ctx, dir, r.StateDir, r.Say)
+	if err != nil {
+		return nil, err
 	}
-	for file, edits := range byFile {
-		path := filepath.Join(dir, file)
-		content, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		if content, err = source.ApplyEdits(content, edits); err != nil {
-			return nil, err
-		}
-		if err := os.WriteFile(path, content, 0o644); err != nil {
-			return nil, err
+	defer func() { err = errors.Join(err, tree.Close()) }()
+	if err := tree.Apply(edits); err != nil {
+		return nil, err
+	}
+	refused, err := tree.Check(ctx, workspace.Gates{Format: r.Config.Format, Lint: r.Config.Lint, Env: secret.ChildEnv(r.Config.PassEnv)})
+	if err != nil {
+		return nil, err
+	}
+	files = tree.Files()
+	for _, file := range files {
+		if words, found := refused[file]; found {
+			return nil, fmt.Errorf("the repository's linter refuses %s without its bridges: %s\nNothing was pushed. Remove them by hand",
+				file, plain.Clip(secret.NewRedactor().String(plain.Line(words)), 500))
 		}
 	}
-	return slices.Sorted(maps.Keys(byFile)), nil
+	return files, tree.Keep()
 }

@@ -59,7 +59,7 @@ type Flow struct {
 	client   *hub.Client
 	remote   *branch.Remote
 	branch   *branch.Branch
-	site     site
+	site     target
 	writer   texts.Writer
 	answerOn hub.Ref // where the comment goes
 	answerAs string  // its key

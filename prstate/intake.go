@@ -13,6 +13,7 @@ import (
 
 	"github.com/darn-dev/darn/internal/fault"
 	"github.com/darn-dev/darn/internal/plain"
+	"github.com/darn-dev/darn/internal/site"
 	"github.com/darn-dev/darn/prstate/branch"
 	"github.com/darn-dev/darn/prstate/builds"
 	"github.com/darn-dev/darn/prstate/drone"
@@ -51,7 +52,7 @@ func (f *Flow) prepareLocal(ctx context.Context, job *triage.Job) error {
 	if err := f.chooseTests(ctx, job, nil); err != nil {
 		return err
 	}
-	return f.site.answers(ctx)
+	return site.Check(ctx, f.site.URL)
 }
 
 func (f *Flow) preparePull(ctx context.Context, job *triage.Job) error {
@@ -131,7 +132,7 @@ func (f *Flow) prepareIssue(ctx context.Context, job *triage.Job) (err error) {
 		return err
 	}
 	f.fetchBaseline(ctx, job)
-	return f.site.answers(ctx)
+	return site.Check(ctx, f.site.URL)
 }
 
 // openBranch moves the job into darn's own worktree, if it is to be published.

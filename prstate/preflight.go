@@ -3,7 +3,6 @@ package prstate
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/darn-dev/darn/internal/config"
 	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/internal/site"
 	"github.com/darn-dev/darn/prstate/event"
 	"github.com/darn-dev/darn/prstate/hub"
 	"github.com/darn-dev/darn/triage"
@@ -29,8 +29,8 @@ var ErrMoved = errors.New("nothing was published")
 
 const pollEvery = 10 * time.Second
 
-// site is the deployment under test.
-type site struct {
+// target is the deployment under test.
+type target struct {
 	config.Environment
 	perPull bool // each pull request has a deployment of its own
 	// elsewhere holds the GitHub deployments that went to other sites. Asking about them at each poll would use up the rate limit.
@@ -53,7 +53,7 @@ func (f *Flow) chooseSite(job *triage.Job, pull *github.PullRequest) error {
 	if err != nil {
 		return err
 	}
-	f.site = site{env, o.Config.Environments[env.Name].NeedsPR(), map[int64]bool{}}
+	f.site = target{env, o.Config.Environments[env.Name].NeedsPR(), map[int64]bool{}}
 	if o.URL != "" && strings.TrimRight(o.URL, "/") != strings.TrimRight(env.URL, "/") {
 		// What darn.yaml knows about the environment's deployment says nothing about this one.
 		f.site.Name, f.site.VersionURL, f.site.perPull = "", o.Getenv("DARN_VERSION_URL"), true
@@ -83,46 +83,20 @@ func hostOf(address string) string {
 	return ""
 }
 
-// get reads a page if follow is set. Otherwise it wants only the first status, as a login on another host says nothing about this one.
-func get(ctx context.Context, address string, follow bool) (int, string, error) {
+// get reads a small page afresh.
+func get(ctx context.Context, address string) (int, string, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return 0, "", err
 	}
 	request.Header.Set("Cache-Control", "no-cache")
-	client := http.Client{Timeout: 30 * time.Second}
-	if !follow {
-		client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	}
-	response, err := client.Do(request)
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return 0, "", failed.Err // the address may hold a password
+	response, err := (&http.Client{Timeout: 30 * time.Second}).Do(request)
+	if err != nil {
+		return 0, "", errors.Unwrap(err) // the address may hold a password
 	}
 	defer func() { _ = response.Body.Close() }()
-	if !follow {
-		return response.StatusCode, "", nil
-	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, 1<<20))
 	return response.StatusCode, string(body), err
-}
-
-// answers checks that something is there. A 500 is an answer, and may be the very bug; a gateway's error is not.
-// Whether a certificate will do is for the suite's own settings to say.
-func (s site) answers(ctx context.Context) error {
-	if s.URL == "" {
-		return nil
-	}
-	status, _, err := get(ctx, s.URL, false)
-	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted || ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout {
-		err = fmt.Errorf("%d %s", status, http.StatusText(status))
-	}
-	if err != nil {
-		return fault.Environment("the site at %s does not answer: %w\nNo test was judged. Start it, or pass another --url or --env", hostOf(s.URL), err)
-	}
-	return nil
 }
 
 // stillCurrent checks that the PR has not gone on to another commit, or been abandoned.
@@ -148,7 +122,7 @@ func (f *Flow) awaitDeployment(ctx context.Context, pull *github.PullRequest) er
 			if f.writer.Deployed = known; !known {
 				f.progress("The deployed commit cannot be known: there is no version_url, and no GitHub deployment")
 			}
-			return f.site.answers(ctx)
+			return site.Check(ctx, f.site.URL)
 		}
 		if waited >= limit {
 			return fault.Environment("%.7s, the head of %s, was not deployed within %s: %s\nNo test was judged. Deploy it, or raise limits.deploy_wait",
@@ -184,7 +158,7 @@ func (f *Flow) deployed(ctx context.Context, pull *github.PullRequest) (known bo
 		}
 		return true, "GitHub's deployments show " + cmp.Or(live[:min(7, len(live))], "none that has succeeded"), nil
 	}
-	status, body, err := get(ctx, f.site.VersionURL, true)
+	status, body, err := get(ctx, f.site.VersionURL)
 	commits := commitLike.FindAllString(strings.ToLower(body), -1)
 	switch {
 	case err != nil:

@@ -2,14 +2,13 @@ package doctor
 
 import (
 	"context"
-	"crypto/tls"
-	"errors"
+	"fmt"
 	"net/http"
-	"net/url"
 	"os"
 	"strings"
-	"time"
 
+	"github.com/darn-dev/darn/internal/config"
+	"github.com/darn-dev/darn/internal/site"
 	"github.com/darn-dev/darn/prstate"
 	"github.com/darn-dev/darn/prstate/hub"
 	"github.com/darn-dev/darn/triage/model"
@@ -31,9 +30,9 @@ func (e exam) environments(ctx context.Context) (findings []Finding) {
 			findings = append(findings, failure(subject, err))
 			continue
 		}
-		for _, site := range [][2]string{{"url", env.URL}, {"baseline_url", env.BaselineURL}, {"version_url", env.VersionURL}} {
-			if site[1] != "" {
-				findings = append(findings, visit(ctx, subject, site[0], site[1]))
+		for _, place := range [][2]string{{"url", env.URL}, {"baseline_url", env.BaselineURL}, {"version_url", env.VersionURL}} {
+			if place[1] != "" {
+				findings = append(findings, visit(ctx, subject, place[0], place[1]))
 			}
 		}
 		if _, err := os.Stat(env.Baseline); env.Baseline != "" && err != nil {
@@ -43,34 +42,24 @@ func (e exam) environments(ctx context.Context) (findings []Finding) {
 	return findings
 }
 
-// A redirect, such as to a login, is answer enough.
-var siteClient = &http.Client{
-	Timeout:       15 * time.Second,
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-}
-
 func visit(ctx context.Context, subject, key, address string) Finding {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	parsed, err := config.ParseURL(address)
 	if err != nil {
 		return failure(subject, err)
 	}
-	response, err := siteClient.Do(request)
-	if cause, ok := errors.AsType[*url.Error](err); ok {
-		err = cause.Err
-	}
-	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+	status, err := site.Visit(ctx, parsed)
+	answer := fmt.Sprintf("%s answers %d %s", address, status, http.StatusText(status))
+	switch {
+	case site.Untrusted(err):
 		return finding(Warning, subject, "%s: %v\nTrust its certificate on this machine, or set ignoreHTTPSErrors in the Playwright config", address, err)
-	} else if err != nil {
+	case err != nil && status == 0:
 		return finding(Failed, subject, "%s does not answer: %v\nStart it or connect to its network, or correct %s in darn.yaml", address, err, key)
+	case err != nil:
+		return finding(Failed, subject, "%s\nMend the deployment; darn judges no test while it is down", answer)
+	case status == http.StatusNotFound || status >= http.StatusInternalServerError:
+		return finding(Warning, subject, "%s\nCheck that page, and %s in darn.yaml", answer, key)
 	}
-	_ = response.Body.Close()
-	switch status := response.StatusCode; {
-	case status >= http.StatusInternalServerError:
-		return finding(Failed, subject, "%s answers %s\nMend the deployment; darn judges no test while it is down", address, response.Status)
-	case status == http.StatusNotFound:
-		return finding(Warning, subject, "%s answers %s\nCheck %s in darn.yaml", address, response.Status, key)
-	}
-	return finding(OK, subject, "%s answers %s", address, response.Status)
+	return finding(OK, subject, "%s", answer)
 }
 
 func (e exam) github(ctx context.Context) (findings []Finding) {

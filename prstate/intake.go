@@ -157,6 +157,7 @@ func (f *Flow) openBranch(ctx context.Context, job *triage.Job, name string) (er
 		return err
 	}
 	job.Dir, job.Refused, job.RepairedFiles = f.branch.Dir, f.branch.Refused, f.branch.RepairedFiles()
+	job.Unrepaired = f.branch.Unrepaired()
 	f.answerAs = "verdict " + strings.ToLower(f.remote.Repo.String())
 	return nil
 }

@@ -33,6 +33,7 @@ func TestARepairBecomesADraftAndLaterRunsAddToIt(t *testing.T) {
 
 	s = w.prepare().mend("buy", "purchase")
 	w.equal("repaired files", s.job.RepairedFiles, "[pages/cart.ts]")
+	w.equal("their text before", s.job.Unrepaired["pages/cart.ts"], cartPage)
 	before := len(w.github.Writes())
 	w.equal("links", s.publish(), links)
 	w.has(w.github.Writes()[before:], "PATCH /repos/acme/shop/issues/comments", "!POST", "!pulls")

@@ -33,6 +33,8 @@ type Job struct {
 	// RepairedFiles were changed by earlier commits on the repair branch. A wanted test that passes
 	// and uses one of them is already repaired.
 	RepairedFiles []string
+	// Unrepaired holds their text from before, which narrows that to the tests that reach a change.
+	Unrepaired map[string]string
 	// BridgeFor names the frontend PR in the marker of a bridged locator.
 	BridgeFor string
 }

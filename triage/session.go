@@ -17,6 +17,7 @@ import (
 	"github.com/darn-dev/darn/internal/site"
 	"github.com/darn-dev/darn/probe"
 	"github.com/darn-dev/darn/probe/baseline"
+	"github.com/darn-dev/darn/probe/locator"
 	"github.com/darn-dev/darn/triage/evidence"
 	"github.com/darn-dev/darn/triage/fediff"
 	"github.com/darn-dev/darn/triage/mend"
@@ -74,8 +75,9 @@ type Session struct {
 	byID        map[string]*test
 	applied     []string // the proposals of the last proof
 	handEdited  []string
-	finishing   bool // only accepted edits count
-	due         int  // requests for work that are not yet done
+	unrepaired  map[locator.Site]bool // the tests that no earlier repair reaches
+	finishing   bool                  // only accepted edits count
+	due         int                   // requests for work that are not yet done
 	notices     []string
 	undo        [][]store.Proposal
 	holds       []func() // each lets go of a held page
@@ -203,7 +205,8 @@ func (s *Session) readSource() error {
 		Model: s.model, ModelOnAll: o.Attended, Capture: s.evidence.Capture, Saved: saved, Refused: s.job.Refused, TimedOut: s.timedOut,
 		Changed: s.save,
 	})
-	s.change("", func() { s.mender = mender })
+	unrepaired := beyondRepairs(s.job, s.suite.Dir, mender.Source)
+	s.change("", func() { s.mender, s.unrepaired = mender, unrepaired })
 	return nil
 }
 

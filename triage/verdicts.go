@@ -84,7 +84,7 @@ func (s *Session) verdictOn(t *test, proposals map[string]store.Proposal) (Stage
 		return s.verdictOnRepaired(t, needs, proposals)
 	case t.flaky:
 		return StageFlaky, "The test failed, then passed unchanged."
-	case s.mender.Defines(s.job.RepairedFiles, t.report):
+	case s.repairedEarlier(t):
 		return StageAlreadyRepaired, "The test passes with an earlier commit on the repair branch."
 	}
 	return StageNotReproduced, "The test passes here unchanged."

@@ -2,6 +2,7 @@ package branch
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -62,14 +63,17 @@ type history struct {
 	proposed bool     // a commit of darn's awaits a verdict
 	pending  []Repair // those of its repairs that still stand
 	refused  []Edit
-	files    []string
+	before   map[string]string // the repaired files, as they were
 }
 
 // Pending returns the repairs of earlier runs that stand on the branch and are not merged yet.
 func (b *Branch) Pending() []Repair { return slices.Clone(b.history.pending) }
 
 // RepairedFiles returns the files, relative to Dir, that differ from the base or hold a merged repair.
-func (b *Branch) RepairedFiles() []string { return b.history.files }
+func (b *Branch) RepairedFiles() []string { return slices.Sorted(maps.Keys(b.history.before)) }
+
+// Unrepaired returns the text that each of them had before.
+func (b *Branch) Unrepaired() map[string]string { return b.history.before }
 
 // Refused reports whether a person undid darn's edit of this text, or closed the pull request that held it.
 // Another spelling of the same repair is refused too: the person has to see it first.
@@ -95,6 +99,13 @@ func (b *Branch) readHistory(ctx context.Context, past []finished) error {
 		return err
 	}
 	h := &b.history
+	h.before = map[string]string{}
+	keepFirst := func(file, commit string) {
+		if _, known := h.before[file]; !known {
+			text, _ := b.git(ctx, "cat-file", "blob", commit+":"+b.inRepo(file)) // it may be new
+			h.before[file] = text + "\n"
+		}
+	}
 	for i, repair := range repairs {
 		switch rejected := repair.by != nil && !repair.by.merged; {
 		case rejected || b.undone(ctx, repair) && !superseded(repair, repairs[i+1:]):
@@ -103,18 +114,16 @@ func (b *Branch) readHistory(ctx context.Context, past []finished) error {
 			h.pending = append(h.pending, repair.Repair)
 		default:
 			for _, edit := range repair.Edits {
-				h.files = append(h.files, edit.File)
+				keepFirst(edit.File, repair.commit+"^")
 			}
 		}
 	}
 	changed, err := b.changed(ctx, b.base, "HEAD")
 	for _, file := range changed {
 		if relative, err := filepath.Rel("./"+b.remote.prefix, file); err == nil {
-			h.files = append(h.files, filepath.ToSlash(relative))
+			keepFirst(filepath.ToSlash(relative), b.base)
 		}
 	}
-	slices.Sort(h.files)
-	h.files = slices.Compact(h.files)
 	return err
 }
 

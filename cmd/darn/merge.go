@@ -31,13 +31,14 @@ type shardedJob struct {
 	Baseline    string   `json:"baseline,omitempty"`
 	DiffFile    string   `json:"fe_diff,omitempty"`
 	Bridge      bool     `json:"bridge,omitempty"`
+	NoModel     bool     `json:"no_model,omitempty"`
 	Args        []string `json:"playwright_args,omitempty"`
 	Masked      []string `json:"masked,omitempty"` // the flags that held a secret, and have to be given again
 }
 
 func (f *runFlags) shardedJob(w *wired) *shardedJob {
 	given, redactor := f.intake, secret.NewRedactor()
-	job := &shardedJob{Origin: w.flow.Origin(), Baseline: given.Baseline, DiffFile: given.DiffFile, Bridge: given.Bridge}
+	job := &shardedJob{Origin: w.flow.Origin(), Baseline: given.Baseline, DiffFile: given.DiffFile, Bridge: given.Bridge, NoModel: f.noModel}
 	mask := func(flag, value string) string {
 		masked := redactor.String(value)
 		if masked != value {
@@ -121,7 +122,7 @@ func (f *runFlags) takeJob(job *shardedJob) error {
 		}
 	}
 	in.PR, in.SHA, in.Issue, in.Env, in.Bridge, in.Merging = job.PR, job.SHA, job.Issue, job.Env, job.Bridge, true
-	in.URL, in.DiffFile = cmp.Or(in.URL, job.URL), cmp.Or(in.DiffFile, job.DiffFile)
+	in.URL, in.DiffFile, f.noModel = cmp.Or(in.URL, job.URL), cmp.Or(in.DiffFile, job.DiffFile), f.noModel || job.NoModel
 	if in.BaselineURL == "" && in.Baseline == "" {
 		in.BaselineURL, in.Baseline = job.BaselineURL, job.Baseline
 	}

@@ -96,7 +96,8 @@ func (b *bench) measureMutations(ctx context.Context, flags mutationFlags) error
 	if err != nil {
 		return err
 	}
-	threshold := bestThreshold(where(outcomes, func(o outcome) bool { return o.split == tuning }))
+	// The plain matcher knows only how alike two elements are, so it is tuned on whether the element is still there.
+	threshold := bestThreshold(where(outcomes, func(o outcome) bool { return o.split == tuning && (!o.kind.Harmful || o.kind.Removes) }))
 	for i, o := range outcomes {
 		outcomes[i].plain.accepted = o.plain.confidence >= threshold
 	}
@@ -107,7 +108,7 @@ func (b *bench) measureMutations(ctx context.Context, flags mutationFlags) error
 			b.printf("%s", o.miss)
 		}
 	}
-	b.printf("Seed %d. The plain matcher accepts from %.2f, which does best on the tuning apps.", flags.seed, threshold)
+	b.printf("Seed %d. The plain matcher accepts from %.2f, which best tells the element from others on the tuning apps.", flags.seed, threshold)
 	for _, split := range []string{tuning, heldOut} {
 		if own := where(outcomes, func(o outcome) bool { return o.split == split }); len(own) > 0 {
 			err = errors.Join(err, b.reportMutants(split, own))

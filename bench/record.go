@@ -28,7 +28,7 @@ func newRecordCommand(b *bench) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				b.printf("%s: %d of %d tests", c.name, len(recorded.Trails()), len(c.tests))
+				b.printf("%s: %d tests", c.name, len(recorded.Trails()))
 			}
 			return nil
 		},

@@ -16,14 +16,15 @@ import (
 type draft struct {
 	*rand.Rand
 	*subject
-	root   *page.Element
-	el     *page.Element   // the copy of the target
-	kin    []*page.Element // el and its twins, which one component draws and so change together
-	labels map[*page.Element][]*page.Element
-	was    map[*page.Element]signals
-	phrase string // the words of el that a developer would edit, or ""
-	notes  []string
-	fault  func(*behaviour)
+	root    *page.Element
+	el      *page.Element   // the copy of the target
+	kin     []*page.Element // el and its twins, which one component draws and so change together
+	labels  map[*page.Element][]*page.Element
+	was     map[*page.Element]signals
+	phrase  string // the words of el that a developer would edit, or ""
+	notes   []string
+	fault   func(*behaviour)
+	blocked bool // something covers el
 }
 
 func newDraft(s *subject, random *rand.Rand) (*draft, error) {

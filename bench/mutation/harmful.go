@@ -58,8 +58,13 @@ func (d *draft) disown() bool {
 	slug := strings.Join(wordsOf(d.phrase), "-")
 	for _, e := range d.kin {
 		for _, attr := range []string{d.TestIDName(), "name", "id"} {
-			if e.Attrs[attr] != "" && (attr != "id" || len(d.labels[e]) == 0) {
+			if e.Attrs[attr] != "" {
 				set(e, attr, slug)
+			}
+		}
+		for _, label := range d.labels[e] {
+			if label.Attrs["for"] != "" {
+				set(label, "for", slug)
 			}
 		}
 		if strings.Trim(e.Attrs["href"], "#") != "" {
@@ -204,7 +209,7 @@ func disable(d *draft) bool {
 		return d.note("it is disabled")
 	case how == 1 && d.call.Points() && d.el.Control():
 		cover := element("div", "", d.el, "class", pick(d, "overlay", "promo", "backdrop"))
-		cover.ID, d.el.Cover = -1, -1
+		cover.ID, d.el.Cover, d.blocked = -1, -1, true
 		attach(d.el.Up, len(d.el.Up.Kids), cover)
 		return d.note("it is covered")
 	}

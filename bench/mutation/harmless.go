@@ -216,14 +216,16 @@ func move(d *draft) bool {
 		from = from.Up
 	}
 	if from == unit {
-		return false
+		if from = pick(d, unit.Up.Kids...); !from.Is(page.Visible) || from == unit || position(from) == position(unit)+1 {
+			return false
+		}
 	}
 	remove(unit)
 	bar := element("div", "", unit, "class", pick(d, "toolbar", "header-row", "actions", "top-bar"))
 	bar.Depth = from.Depth
 	attach(bar, 0, unit)
 	insert(bar, from)
-	return d.note("it moves %d levels up, into div.%s", unit.Depth-from.Depth, bar.Attrs["class"])
+	return d.note("it moves into div.%s, before %s", bar.Attrs["class"], from)
 }
 
 // reorder swaps the target, or a group that holds it, with a sibling.

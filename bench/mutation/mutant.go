@@ -16,6 +16,8 @@ import (
 type Kind struct {
 	Name    string
 	Harmful bool
+	// Removes is set if the element is no longer on the page.
+	Removes bool
 	// Behavioural faults show only in what the step does, so no look at the page can find them.
 	Behavioural bool
 
@@ -39,10 +41,10 @@ var Kinds = []Kind{
 	{Name: "duplicated", apply: addDuplicate},
 	{Name: "several", apply: several},
 
-	{Name: "deleted", Harmful: true, apply: deleteTarget, churn: 4},
-	{Name: "deleted-by-look-alike", Harmful: true, apply: deleteBesideLookAlike, churn: 4},
-	{Name: "other-rows-twin", Harmful: true, apply: leaveTwin, churn: 4},
-	{Name: "replaced", Harmful: true, apply: replace, churn: 3},
+	{Name: "deleted", Harmful: true, Removes: true, apply: deleteTarget, churn: 4},
+	{Name: "deleted-by-look-alike", Harmful: true, Removes: true, apply: deleteBesideLookAlike, churn: 4},
+	{Name: "other-rows-twin", Harmful: true, Removes: true, apply: leaveTwin, churn: 4},
+	{Name: "replaced", Harmful: true, Removes: true, apply: replace, churn: 3},
 	{Name: "other-object", Harmful: true, apply: widen, churn: 3},
 	{Name: "opposite", Harmful: true, apply: oppose, churn: 3},
 	{Name: "typo", Harmful: true, apply: misspell, churn: 3},
@@ -63,6 +65,7 @@ type Mutant struct {
 	Note  string // what was done
 
 	right     *page.Element // nil if no repair is right
+	blocked   *page.Element // the target, if Playwright would refuse to act on it
 	behaviour *behaviour    // nil if the recording does not show what the step did
 }
 
@@ -72,7 +75,7 @@ func (a *App) Mutate(kind Kind, seed uint64, count int, each func(*Mutant)) erro
 	_, _ = stream.Write([]byte(a.Name + " " + kind.Name)) // a hash takes any write
 	random, seen := rand.New(rand.NewPCG(seed, stream.Sum64())), map[string]bool{}
 	// An app has only so many targets of some kinds, and a long run of failures shows that they are used up.
-	const patience = 60
+	const patience = 200
 	for failures := 0; len(seen) < count && failures < patience; failures++ {
 		pool := [][]*subject{a.recorded, a.recorded, a.controls, a.controls, a.texts}[random.IntN(5)]
 		if kind.Behavioural || len(pool) == 0 {
@@ -121,6 +124,9 @@ func mutate(s *subject, kind Kind, random *rand.Rand) (*Mutant, error) {
 		if !kind.Harmful {
 			m.right = d.el
 		}
+		if d.blocked {
+			m.blocked = d.el
+		}
 		if s.observed() {
 			m.behaviour = s.behave(snapshot)
 		}
@@ -168,6 +174,9 @@ func (m *Mutant) Ask() Answer {
 	findings := verdict.Judge(m.Scene)
 	lead := slices.IndexFunc(findings, func(f verdict.Finding) bool { return len(f.Targets) > 0 })
 	a := Answer{Finding: findings[max(lead, 0)], Accepted: lead == 0 && findings[0].Verdict() == store.Rot}
+	if slices.Contains(a.Targets, m.blocked) {
+		a.Accepted = false // the test stays red, whatever darn thinks
+	}
 	if b := m.behaviour; a.Accepted && b != nil {
 		repair := verdict.Repair{Step: b.step, OldStep: b.step, Subject: a.Targets[0].String(), Firm: a.Firm}
 		for _, effect := range verdict.Effects(b.old, b.now, []verdict.Repair{repair}, nil) {

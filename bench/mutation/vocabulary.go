@@ -101,6 +101,9 @@ func synonymsOf(phrase string, action bool) []string {
 			others = append(others, swapWords(phrase, [][]string{group})...)
 		}
 	}
+	if indexWords(phrase, "to") > 0 {
+		return others // "Add to list" takes no other verb
+	}
 	for _, group := range sameVerbs {
 		if slices.ContainsFunc(group, func(verb string) bool { return indexWords(phrase, verb) == 0 }) {
 			others = append(others, swapWords(phrase, [][]string{group})...)

@@ -2,7 +2,6 @@ package triage
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -105,29 +104,23 @@ func (s *Session) setProof(id string, proof store.Proof, note string) {
 	})
 }
 
-func (s *Session) runTrial(ctx context.Context, next trial, tests []probe.Test) (err error) {
+func (s *Session) runTrial(ctx context.Context, next trial, tests []probe.Test) error {
 	s.enter(Proving, "Proving %s with plain Playwright, on %s", count(len(next.proposals), "edit"), count(len(tests), "test"))
 	for _, p := range next.proposals {
 		if p.Proof != store.Proved {
 			s.setProof(p.ID, store.Proving, "")
 		}
 	}
-	defer func() {
-		_, failed := s.tree.Restore()
-		err = errors.Join(err, failed)
-	}()
-	if err := s.tree.Apply(next.edits()); err != nil {
-		return err
-	}
-	refused, err := s.tree.Check(ctx, s.gates())
+	refused, err := s.tree.Try(ctx, next.edits(), s.gates(), func() error { return s.runPlainly(ctx, next, tests) })
 	for _, p := range next.proposals {
 		if output, found := refused[p.Choice().Edits[0].File]; found {
 			s.disprove(p, "The repository's linter refuses the edit: "+plain.Clip(plain.Line(output), 300))
 		}
 	}
-	if err != nil || len(refused) > 0 {
-		return err
-	}
+	return err
+}
+
+func (s *Session) runPlainly(ctx context.Context, next trial, tests []probe.Test) error {
 	addresses := []string{s.job.URL}
 	if s.options.Bridge && s.job.BaselineURL != "" {
 		addresses = []string{s.job.BaselineURL, s.job.URL}

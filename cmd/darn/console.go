@@ -146,8 +146,8 @@ func (c *consoleFlags) boards(ctx context.Context, flags *runFlags, w *wired) []
 	views := sync.OnceValue(func() analyze.Views {
 		return analyze.Views{Store: w.store, Suite: analyze.SuiteName(ctx, w.config.Root)}
 	})
-	history := boards.History{Views: views, Settle: func(context.Context, string, bool) (string, error) {
-		return "", errors.New("use darn approvals")
+	history := boards.History{Views: views, Settle: func(ctx context.Context, id string, accept bool) (string, error) {
+		return w.settleQueued(ctx, views().Suite, id, accept)
 	}}
 	suite := boards.Health{
 		Suite:  func() (*health.Suite, error) { return enrichedSuite(w.config.Root, flags.intake.Baseline) },

@@ -57,5 +57,6 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newGapsCommand())
 	root.AddCommand(newQualityCommand())
 	root.AddCommand(newFlowsCommand())
+	root.AddCommand(newApprovalsCommand(), newWriteCommand())
 	return root
 }

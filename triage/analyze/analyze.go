@@ -15,6 +15,7 @@ import (
 	"github.com/darn-dev/darn/internal/fault"
 	"github.com/darn-dev/darn/internal/secret"
 	"github.com/darn-dev/darn/triage"
+	"github.com/darn-dev/darn/triage/approvals"
 	"github.com/darn-dev/darn/triage/report"
 	"github.com/darn-dev/darn/triage/store"
 )
@@ -43,15 +44,15 @@ type Analyzer struct {
 
 // Analysis is all that was found. Its lists are never null.
 type Analysis struct {
-	Schema    int              `json:"schema"`
-	Run       store.Run        `json:"run"`
-	Repeated  bool             `json:"already_stored"`
-	Results   Results          `json:"results"`
-	Alerts    []Alert          `json:"alerts"`
-	Flakes    []Flake          `json:"flakes"`
-	Coverage  Coverage         `json:"coverage"`
-	Approvals []Approval       `json:"approvals"` // all that wait, also from earlier runs
-	Activity  []store.Activity `json:"activity"`
+	Schema    int                  `json:"schema"`
+	Run       store.Run            `json:"run"`
+	Repeated  bool                 `json:"already_stored"`
+	Results   Results              `json:"results"`
+	Alerts    []Alert              `json:"alerts"`
+	Flakes    []Flake              `json:"flakes"`
+	Coverage  Coverage             `json:"coverage"`
+	Approvals []approvals.Approval `json:"approvals"` // all that wait, also from earlier runs
+	Activity  []store.Activity     `json:"activity"`
 
 	failed error
 }
@@ -97,7 +98,7 @@ type pass struct {
 // An analysis that fails does not stop the others: see Analysis.Err.
 func (a *Analyzer) Analyze(ctx context.Context, run store.Run, r *report.Report) *Analysis {
 	p := &pass{Analyzer: a, original: r, redactor: secret.NewRedactor(), Analysis: &Analysis{
-		Schema: 1, Alerts: []Alert{}, Flakes: []Flake{}, Approvals: []Approval{},
+		Schema: 1, Alerts: []Alert{}, Flakes: []Flake{}, Approvals: []approvals.Approval{},
 		Coverage: Coverage{Domains: []DomainCoverage{}, Gaps: []Gap{}},
 	}}
 	p.report = r.Redacted(p.redactor.String)

@@ -8,14 +8,16 @@ import (
 
 	"github.com/darn-dev/darn/internal/fault"
 	"github.com/darn-dev/darn/triage"
+	"github.com/darn-dev/darn/triage/approvals"
 	"github.com/darn-dev/darn/triage/report"
+	"github.com/darn-dev/darn/triage/source"
 	"github.com/darn-dev/darn/triage/store"
 )
 
 func (p *pass) heal(ctx context.Context) (string, error) {
 	summary, err := p.probe(ctx)
 	// The queue is shown whatever became of this run's probe.
-	waiting, listErr := Approvals(p.Store, p.Run.Suite)
+	waiting, listErr := p.queue().List()
 	if listErr != nil {
 		return "", listErr
 	}
@@ -95,34 +97,37 @@ func sameTest(reported, probed store.TestRef) bool {
 		(slices.Equal(reported.TitlePath, probed.TitlePath) || reported.Line != 0 && reported.Line == probed.Line && reported.Title == probed.Title)
 }
 
-// enqueue leaves each proposal that has a patch for a person to approve, unless one has turned that patch down.
+func (p *pass) queue() approvals.Queue { return approvals.Queue{Store: p.Store, Suite: p.Run.Suite} }
+
+// enqueue leaves each proposal that has a patch for a person to approve.
 func (p *pass) enqueue(proposals []store.Proposal) (queued int, err error) {
-	scope := ApprovalsScope(p.Run.Suite)
-	earlier, err := p.Store.Proposals(scope)
-	if err != nil {
-		return 0, err
-	}
 	for _, proposal := range proposals {
-		at := slices.IndexFunc(earlier, func(e store.Proposal) bool { return e.ID == proposal.ID })
-		choice := proposal.Choice()
 		if proposal.Verdict == store.Regression || proposal.Proof == store.Disproved {
 			// An older patch must not stay on offer for what is now a bug.
-			if at >= 0 && waits(earlier[at]) {
-				err = errors.Join(err, p.Store.DeleteProposal(scope, proposal.ID))
-			}
+			err = errors.Join(err, p.queue().Withdraw(proposal.ID))
 			continue
 		}
-		if choice == nil || len(choice.Edits) == 0 || at >= 0 && turnedDown(earlier[at], choice.Locator) {
-			continue
+		added, failed := p.queue().Add(proposal, approvals.Origin{Dir: p.Dir, URL: p.URL, OldMatches: p.oldMatches(proposal)})
+		if err = errors.Join(err, failed); added {
+			queued++
 		}
-		proposal.Scope, proposal.Status, proposal.Author = scope, store.Pending, ""
-		err = errors.Join(err, p.Store.SaveProposal(proposal), p.noteMatches(proposal))
-		queued++
 	}
 	return queued, err
 }
 
-func turnedDown(p store.Proposal, locator string) bool {
-	choice := p.Choice()
-	return (p.Status == store.Rejected || p.Status == store.MarkedRegression) && choice != nil && choice.Locator == locator
+// oldMatches is what the report said of the old locator. A test's report covers only the first of its broken locators.
+func (p *pass) oldMatches(proposal store.Proposal) string {
+	broken, _ := source.ParseLocator(proposal.Locator) // what cannot be parsed equals nothing
+	for _, failure := range p.failures {
+		switch reported, err := source.ParseLocator(failure.Locator); {
+		case err != nil || reported.String() != broken.String():
+		case failure.cause.Missing:
+			return approvals.HowMany(0)
+		case failure.cause.Several:
+			return approvals.HowMany(2)
+		default:
+			return approvals.HowMany(1)
+		}
+	}
+	return ""
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/darn-dev/darn/probe/locator"
 	"github.com/darn-dev/darn/triage"
+	"github.com/darn-dev/darn/triage/approvals"
 	"github.com/darn-dev/darn/triage/report"
 	"github.com/darn-dev/darn/triage/store"
 )
@@ -70,9 +71,11 @@ func TestTheProbesVerdictsReplaceTheReports(t *testing.T) {
 	if len(*bugs) != 1 || (*bugs)[0].Title != "Product bug: gone" {
 		t.Errorf("filed %+v", *bugs)
 	}
-	equal(t, "queue", a.Approvals, []Approval{{
+	equal(t, "queue", a.Approvals, []approvals.Approval{{
 		ID: "p1", Site: patch.Site, Confidence: 0.97, Verdict: store.Rot, Proved: true, Tests: patch.Tests,
-		Old: Selector{patch.Locator, "none", "high", "a role or label"}, New: Selector{"locator('.pay > button')", "one", "low", "styling or structure"},
+		Old:   approvals.Selector{Locator: patch.Locator, Matches: "none", Stability: "high", RestsOn: "a role or label"},
+		New:   approvals.Selector{Locator: "locator('.pay > button')", Matches: "one", Stability: "low", RestsOn: "styling or structure"},
+		Edits: patch.Choice().Edits,
 	}})
 	equal(t, "queued once", len(l.next(tests...).Approvals), 1)
 	equal(t, "the same bug again", (*bugs)[1].Fingerprint, (*bugs)[0].Fingerprint)
@@ -81,7 +84,7 @@ func TestTheProbesVerdictsReplaceTheReports(t *testing.T) {
 	equal(t, "withdrawn once it would hide a bug", len(l.next(tests...).Approvals), 0)
 	probe.summary.Proposals[0].Verdict = store.Rot
 
-	patch.Scope, patch.Status = ApprovalsScope(l.run.Suite), store.Rejected
+	patch.Scope, patch.Status = approvals.Scope(l.run.Suite), store.Rejected
 	must(t, l.Store.SaveProposal(patch))
 	equal(t, "a rejected patch is not offered again", len(l.next(tests...).Approvals), 0)
 }

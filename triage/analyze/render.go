@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/darn-dev/darn/internal/plain"
+	"github.com/darn-dev/darn/triage/approvals"
 	"github.com/darn-dev/darn/triage/report"
 	"github.com/darn-dev/darn/triage/store"
 )
@@ -162,12 +163,15 @@ func (w *page) flake(flake Flake) {
 	}
 }
 
-func (w *page) approval(a Approval) {
+func (w *page) approval(a approvals.Approval) {
 	proof := "not proved"
 	if a.Proved {
 		proof = "proved"
 	}
 	w.item(fmt.Sprintf("%s at %s, confidence %.2f, %s, for %s: %s", a.ID, a.Site, a.Confidence, proof, count(len(a.Tests), "test"), a.Reason))
+	if a.Kind == store.NewTest {
+		return
+	}
 	w.line("    %s", "  - %s", "Old: "+w.code(a.Old.Locator)+" "+a.Old.String())
 	w.line("    %s", "  - %s", "New: "+w.code(a.New.Locator)+" "+a.New.String())
 }

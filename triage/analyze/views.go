@@ -3,6 +3,7 @@ package analyze
 import (
 	"encoding/json"
 
+	"github.com/darn-dev/darn/triage/approvals"
 	"github.com/darn-dev/darn/triage/store"
 )
 
@@ -37,7 +38,9 @@ func (v Views) Coverage(series store.Series) (Coverage, error) {
 }
 
 // Approvals returns the patches that wait for a person.
-func (v Views) Approvals() ([]Approval, error) { return Approvals(v.Store, v.Suite) }
+func (v Views) Approvals() ([]approvals.Approval, error) {
+	return approvals.Queue{Store: v.Store, Suite: v.Suite}.List()
+}
 
 // Activity returns the analyses of the latest runs, newest run first.
 func (v Views) Activity(runs int) ([]store.Activity, error) { return v.Store.Activity(v.Suite, runs) }

@@ -85,6 +85,16 @@ type Proposal struct {
 	ModelNote string   `json:"model_note,omitempty"` // the model's verdict and reason, or why there is none
 	Suspects  []string `json:"suspects,omitempty"`   // file:line of copies of this locator in checks of absence
 	Evidence  Evidence `json:"evidence"`
+
+	Queued Queued `json:"queued,omitzero"`
+}
+
+// Queued is what the approvals queue keeps, so that a proposal can be judged and proved long after its run.
+type Queued struct {
+	URL        string `json:"url,omitempty"` // the deployment, without credentials
+	OldMatches string `json:"old_matches,omitempty"`
+	// Lines holds a checksum of each line of the files that make the locator, by which it is found once they change.
+	Lines map[string][]uint32 `json:"lines,omitempty"`
 }
 
 // Choice is the candidate that accepting would apply, or nil.

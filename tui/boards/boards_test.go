@@ -13,6 +13,7 @@ import (
 	"github.com/darn-dev/darn/internal/testkit"
 	"github.com/darn-dev/darn/probe/locator"
 	"github.com/darn-dev/darn/triage/analyze"
+	"github.com/darn-dev/darn/triage/approvals"
 	"github.com/darn-dev/darn/triage/health"
 	"github.com/darn-dev/darn/triage/health/routes"
 	"github.com/darn-dev/darn/triage/report"
@@ -79,7 +80,7 @@ func TestHistory(t *testing.T) {
 			Candidates: []store.Candidate{{Locator: "getByTestId('pay')", Matches: 1, Confidence: 0.9, Edits: []store.Edit{{Old: "old", New: "new"}}}}},
 		{ID: "written", Kind: store.NewTest, Reason: "Tests a refund.", Candidates: []store.Candidate{{Edits: []store.Edit{{New: "test(\n)"}}}}},
 	} {
-		p.Scope, p.Status = analyze.ApprovalsScope("acme/e2e"), store.Pending
+		p.Scope, p.Status = approvals.Scope("acme/e2e"), store.Pending
 		check(t, db.SaveProposal(p))
 	}
 	shows(t, boards, map[string][]string{

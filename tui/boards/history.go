@@ -46,7 +46,7 @@ func (h History) Boards() []tui.Board {
 	}
 	return []tui.Board{
 		board("Runs", runs), board("Flaky", flakes), board("Coverage", coverage),
-		board("Approvals", approvals, tui.Verb{Key: "a", Name: "accept", Do: settle(true)}, tui.Verb{Key: "r", Name: "reject", Do: settle(false)}),
+		board("Approvals", queue, tui.Verb{Key: "a", Name: "accept", Do: settle(true)}, tui.Verb{Key: "r", Name: "reject", Do: settle(false)}),
 		board("Activity", activity),
 	}
 }
@@ -178,47 +178,36 @@ func coverage(views analyze.Views, latest []store.Run) (tui.Table, error) {
 	return table, nil
 }
 
-var kinds = map[store.Kind]string{store.Hardening: "harden", store.NewTest: "new test"}
-
-func approvals(views analyze.Views, _ []store.Run) (tui.Table, error) {
-	waiting, waitingErr := views.Approvals()
-	proposals, proposalsErr := views.Store.Proposals(analyze.ApprovalsScope(views.Suite))
-	if err := errors.Join(waitingErr, proposalsErr); err != nil {
+func queue(views analyze.Views, _ []store.Run) (tui.Table, error) {
+	waiting, err := views.Approvals()
+	if err != nil {
 		return tui.Table{}, err
-	}
-	byID := map[string]store.Proposal{}
-	for _, p := range proposals {
-		byID[p.ID] = p
 	}
 	table := tui.Table{Columns: []string{"Kind", "Where", "Change", "Confidence"},
 		Empty: "Nothing waits for approval. Patches come from darn analyze --url, darn quality --harden and darn write."}
 	for _, approval := range waiting {
-		p := byID[approval.ID]
-		if p.Choice() == nil {
-			continue // settled between the two reads
-		}
 		tone, proof := tui.Warn, "It is not proved."
 		if approval.Proved {
 			proof = "It is proved."
 		}
-		if p.Verdict == store.Regression {
+		if approval.Verdict == store.Regression {
 			tone = tui.Bad
-		} else if approval.Proved && p.Verdict != store.Doubtful {
+		} else if approval.Proved && approval.Verdict != store.Doubtful {
 			tone = tui.Good
 		}
 		sections := []tui.Section{
-			{Text: strings.TrimSpace(approval.Reason + " " + proof + " " + p.ProofNote)},
-			{Title: "Objections", Text: strings.Join(p.Choice().Objections, "\n")},
-			{Title: "Source diff", Text: tui.EditDiff(p.Choice().Edits), Diff: true},
+			{Text: strings.TrimSpace(approval.Reason + " " + proof + " " + approval.ProofNote)},
+			{Title: "Objections", Text: strings.Join(approval.Objections, "\n")},
+			{Title: "Source diff", Text: tui.EditDiff(approval.Edits), Diff: true},
 		}
 		change := approval.Reason
-		if p.Kind != store.NewTest {
+		if approval.Kind != store.NewTest {
 			change = approval.New.Locator
 			sections = append(sections, tui.Section{Title: "Uniqueness and stability", Text: fmt.Sprintf("Old: %s\nNew: %s", approval.Old, approval.New)})
 		}
 		sections = append(sections, tui.Section{Title: "Tests", Text: lines(approval.Tests, tui.TestName)})
 		table.Rows = append(table.Rows, tui.Row{Key: approval.ID, Tone: tone, Detail: detail(sections...),
-			Cells: []string{cmp.Or(kinds[p.Kind], "repair"), approval.Site.String(), change, fmt.Sprintf("%.0f%%", 100*approval.Confidence)}})
+			Cells: []string{approval.KindName(), approval.Site.String(), change, fmt.Sprintf("%.0f%%", 100*approval.Confidence)}})
 	}
 	return table, nil
 }

@@ -1,17 +1,22 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/darn-dev/darn/internal/testkit"
+	"github.com/darn-dev/darn/triage"
 	"github.com/darn-dev/darn/triage/approvals"
 	"github.com/darn-dev/darn/triage/harden"
+	"github.com/darn-dev/darn/triage/store"
 )
 
 // cartSuite is a suite, with a queue of its own, and the one page that it tests.
@@ -134,4 +139,32 @@ test('pays', async ({ page }) => {
 	}
 	s.says(s.darn(2, nil, "approvals", "accept", pay), "no waiting patch")
 	s.says(s.darn(2, nil, "approvals", "reject"), "or else --all")
+}
+
+// The console's session holds the lock on the folder that accepting a patch has to edit.
+func TestTheConsoleAcceptsAPatchDuringItsSession(t *testing.T) {
+	const spec = "require('@playwright/test').test('adds', () => {});\n"
+	flags := &runFlags{noModel: true, dir: testkit.Suite(t, map[string]string{"playwright.config.js": "module.exports = {};", "a.spec.js": spec}, testkit.PlaywrightCurrent)}
+	flags.intake.StateDir = t.TempDir()
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	defer stop()
+	w, err := flags.wire(ctx, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- w.Run(ctx) }()
+	for w.State().Phase == triage.Preparing {
+		time.Sleep(20 * time.Millisecond)
+	}
+	written := store.Proposal{ID: "p", Kind: store.NewTest, Proof: store.Proved, Candidates: []store.Candidate{{Edits: []store.Edit{{File: "b.spec.js", New: spec}}}}}
+	_, unqueued := approvals.Queue{Store: w.store, Suite: "suite"}.Add(written, approvals.Origin{})
+	_, unsettled := w.settleQueued(ctx, "suite", "p", true)
+	stop()
+	if err := errors.Join(unqueued, unsettled, <-ended, w.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if got := testkit.ReadFile(t, flags.dir, "b.spec.js"); got != spec {
+		t.Errorf("the new spec reads %q", got)
+	}
 }

@@ -58,7 +58,7 @@ func (f *writeFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	// With no cache, asking again gives the model another chance.
-	client, notice, err := model.FromEnv(options.Config, nil, options.Redactor)
+	client, _, err := model.FromEnv(options.Config, nil, options.Redactor)
 	switch {
 	case err != nil:
 		return err
@@ -74,7 +74,7 @@ func (f *writeFlags) run(cmd *cobra.Command, args []string) error {
 	goal.Page, goal.File = cmp.Or(f.page, goal.Page), f.file
 	var result write.Result
 	err = f.withRig(cmd.Context(), options, func(r *rig.Rig, queue approvals.Queue) (err error) {
-		r.Say(notice)
+		r.Say(client.WritingNotice())
 		result, err = write.Run(cmd.Context(), r, client, queue, goal)
 		return err
 	})

@@ -7,6 +7,11 @@ import (
 	"github.com/darn-dev/darn/triage/store"
 )
 
+// WritingNotice is Notice for the writing of a test.
+func (c *Client) WritingNotice() string {
+	return fmt.Sprintf("Page text, and some of the suite's code without its data, will be sent to %s at %s.", c.name, c.endpoint.host)
+}
+
 // DescribePage writes a page's elements as fenced data, as many as fit. Values are blanked, as those of a Question are.
 func (c *Client) DescribePage(place string, elements []store.Signals, values []string) string {
 	q := Question{Values: values}

@@ -206,9 +206,13 @@ func (w *writer) attempt(ctx context.Context, prompt string) (Attempt, error) {
 	if trial.Failure == "" {
 		return Attempt{Status: Passed}, nil
 	}
-	var typed secret.Redactor
-	typed.Add(hidden(seen, code)...)
-	w.failure = typed.String(trial.Failure)
+	if w.failure = trial.Failure; trial.Result.Ran() {
+		// Masking comes before the error is cut short, which would leave a value unrecognisable.
+		var typed secret.Redactor
+		typed.Add(hidden(seen, code)...)
+		trial.Result.Errors = []string{typed.String(trial.Result.Error())}
+		w.failure = w.Failure(trial.Result)
+	}
 	details := w.failure
 	if line := report.ParseError(trial.Result.Error()).Source; line != "" && strings.Contains(code, line) {
 		details += "\nThe line: " + line

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/darn-dev/darn/internal/plain"
@@ -60,6 +62,9 @@ type hub struct {
 	run      Run
 	listener net.Listener
 	cancel   context.CancelFunc
+	abort    context.CancelCauseFunc // ends Playwright too
+	closing  atomic.Bool
+	finished bool          // the reporter saw the run to its end
 	accepted chan struct{} // closed when no more connections come
 	begun    chan struct{} // closed when tests are known
 	busy     sync.WaitGroup
@@ -72,14 +77,14 @@ type hub struct {
 	conns   []net.Conn
 }
 
-func listen(ctx context.Context, suite *Suite, path string, run Run) (*hub, error) {
+func listen(ctx context.Context, suite *Suite, path string, run Run, abort context.CancelCauseFunc) (*hub, error) {
 	listener, err := net.Listen("unix", path)
 	if err != nil {
 		return nil, fmt.Errorf("opening darn's socket: %w\nSet TMPDIR to a short, writable path", err)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	h := &hub{
-		suite: suite, run: run, listener: listener, cancel: cancel, accepted: make(chan struct{}), begun: make(chan struct{}),
+		suite: suite, run: run, listener: listener, cancel: cancel, abort: abort, accepted: make(chan struct{}), begun: make(chan struct{}),
 		outcome: Outcome{Attempts: map[string][]Result{}}, greeted: map[int]bool{},
 	}
 	go func() {
@@ -100,12 +105,36 @@ func listen(ctx context.Context, suite *Suite, path string, run Run) (*hub, erro
 func (h *hub) close() (*Outcome, bool) {
 	_ = h.listener.Close()
 	<-h.accepted
+	h.closing.Store(true)
 	for _, conn := range h.conns {
-		_ = conn.SetDeadline(time.Now().Add(2 * time.Second))
+		_ = conn.SetDeadline(time.Now().Add(lastWords))
 	}
 	h.busy.Wait()
 	h.cancel()
 	return &h.outcome, len(h.conns) > 0
+}
+
+// lastWords is how long a connection may stay silent once Playwright has ended.
+const lastWords = 2 * time.Second
+
+// draining reads a connection to its end, however long the messages before took to handle.
+type draining struct {
+	net.Conn
+	closing *atomic.Bool
+}
+
+func (d draining) Read(p []byte) (int, error) {
+	if d.closing.Load() {
+		_ = d.SetReadDeadline(time.Now().Add(lastWords))
+	}
+	return d.Conn.Read(p)
+}
+
+// contain turns a panic into the run's error, so that browsers are closed and the summary is written.
+func (h *hub) contain() {
+	if cause := recover(); cause != nil {
+		h.abort(fmt.Errorf("darn has a bug, so no test was judged: %v\n%s\nPlease report it", cause, debug.Stack()))
+	}
 }
 
 // checkHandshakes refuses a run in which a test went unwatched, as its result would say nothing.
@@ -126,8 +155,9 @@ func (h *hub) serve(ctx context.Context, conn net.Conn) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer func() { _ = conn.Close() }()
+	defer h.contain()
 	worker := &worker{conn: conn}
-	for decoder := json.NewDecoder(conn); ; {
+	for decoder := json.NewDecoder(draining{conn, &h.closing}); ; {
 		var m message
 		if err := decoder.Decode(&m); err != nil {
 			if _, garbled := errors.AsType[*json.UnmarshalTypeError](err); garbled {
@@ -142,6 +172,7 @@ func (h *hub) serve(ctx context.Context, conn net.Conn) {
 			worker.deliver(m)
 		case "step":
 			h.busy.Go(func() {
+				defer h.contain()
 				m.Step.bind(h.suite, worker, m.ID)
 				worker.release(m.ID, h.run.Watcher.Step(ctx, h.attempt(ctx, m), m.Step))
 			})
@@ -195,6 +226,8 @@ func (h *hub) report(m message) {
 		if h.run.Ended != nil {
 			h.run.Ended(h.tests[m.Test], result)
 		}
+	case "finished":
+		h.finished = true
 	case "error":
 		h.outcome.Errors = append(h.outcome.Errors, plain.Text(m.Text))
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -131,7 +130,7 @@ func (s *Suite) Run(ctx context.Context, run Run) (*Outcome, error) {
 var noBrowser = regexp.MustCompile(`browserType\.(launch|connect)\w*:`)
 
 func (s *Suite) execute(ctx context.Context, run Run) (*Outcome, error) {
-	scratch, err := os.MkdirTemp("", "darn-")
+	scratch, err := os.MkdirTemp("", s.scratchPrefix())
 	if err != nil {
 		return nil, err
 	}
@@ -142,12 +141,14 @@ func (s *Suite) execute(ctx context.Context, run Run) (*Outcome, error) {
 		return nil, fmt.Errorf("writing a temporary config: %w", err)
 	}
 	socket := filepath.Join(scratch, "s")
-	hub, err := listen(ctx, s, socket, run)
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	hub, err := listen(ctx, s, socket, run, abort)
 	if err != nil {
 		return nil, err
 	}
 
-	args := slices.Concat(s.command[1:], []string{"test"}, s.selection(run.Tests), passedOn(run), []string{
+	args := slices.Concat(s.command[1:], []string{"test"}, s.arguments(run), []string{
 		"--config", sibling, "--retries=0", "--reporter", filepath.Join(s.scripts, "reporter.cjs"),
 		"--output", cmp.Or(run.Artifacts, filepath.Join(scratch, "output")),
 	})
@@ -160,8 +161,8 @@ func (s *Suite) execute(ctx context.Context, run Run) (*Outcome, error) {
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGINT) }
 	cmd.WaitDelay = 5 * time.Second
 	err = cmd.Run()
-	if ctx.Err() != nil && cmd.Process != nil {
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+	if cmd.Process != nil && (ctx.Err() != nil || cmd.ProcessState != nil && !cmd.ProcessState.Exited()) {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // a browser ends with its worker
 	}
 	outcome, heard := hub.close()
 
@@ -170,17 +171,25 @@ func (s *Suite) execute(ctx context.Context, run Run) (*Outcome, error) {
 		return outcome, context.Cause(ctx)
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, fault.Environment("%s is not on PATH\nInstall it, and run again", s.command[0])
-	case !heard:
+	case !hub.finished && strings.Contains(string(output.bytes), "ENOSPC"):
+		return nil, fault.Environment("the disk is full:\n%s\nNo test was judged. Free some space, and run again", brief(string(output.bytes)))
+	case !heard || !hub.finished && outcome.Tests == nil && cmd.ProcessState.Exited():
 		return nil, loadError(string(output.bytes))
+	case !hub.finished:
+		return nil, fault.Environment("Playwright ended in mid-run (%s):\n%s\nNo test was judged. Check the machine's memory, and run again",
+			cmd.ProcessState, brief(string(output.bytes)))
 	}
 	return outcome, hub.checkHandshakes()
 }
 
 func (s *Suite) environment(run Run, socket string) []string {
 	env := append(slices.Clone(s.env), "DARN_PROBE_SOCKET="+socket, "DARN_PROBE_URL="+run.URL,
-		"DARN_PROBE_ARTIFACTS="+run.Artifacts, "PLAYWRIGHT_NO_COPY_PROMPT=1",
-		// Node 22 and later then compile Playwright once, not in every process.
-		"NODE_COMPILE_CACHE="+filepath.Join(s.scripts, "compiled"))
+		"DARN_PROBE_ARTIFACTS="+run.Artifacts, "PLAYWRIGHT_NO_COPY_PROMPT=1")
+	// Node 22 and later then compile Playwright once, not in every process. The cache holds the suite's strings too,
+	// so it stays out of the state folder, which people pass around.
+	if cache, err := os.UserCacheDir(); err == nil {
+		env = append(env, "NODE_COMPILE_CACHE="+filepath.Join(cache, "darn", "compiled"))
+	}
 	if run.Watcher != nil {
 		env = append(env, "DARN_PROBE_PLAYWRIGHT="+s.playwright)
 	}
@@ -191,65 +200,6 @@ func (s *Suite) environment(run Run, socket string) []string {
 	}
 	return env
 }
-
-// maxGrep keeps the pattern below the system's limit for one argument. Beyond it whole files run.
-const maxGrep = 100_000
-
-// selection picks tests by file and title, as lines move and helpers declare tests elsewhere.
-func (s *Suite) selection(tests []Test) []string {
-	if len(tests) == 0 {
-		return nil
-	}
-	files, titles := map[string]bool{}, map[string]bool{}
-	for _, test := range tests {
-		files["/^"+regexp.QuoteMeta(filepath.Join(s.Dir, test.File))+"$/"] = true
-		parts := []string{regexp.QuoteMeta(filepath.Base(test.File))}
-		for _, title := range test.Titles {
-			parts = append(parts, regexp.QuoteMeta(title))
-		}
-		const tags = `( @\S+)*`
-		titles[regexp.QuoteMeta(test.Project)+" (.*/)?"+strings.Join(parts, tags+" +")+tags+"$"] = true
-	}
-	args := slices.Sorted(maps.Keys(files))
-	if grep := strings.Join(slices.Sorted(maps.Keys(titles)), "|"); len(grep) < maxGrep {
-		args = append(args, "--grep", "(?:"+grep+")")
-	}
-	return args
-}
-
-// passedOn returns the user's arguments, less those that select tests once darn has selected its own.
-func passedOn(run Run) []string {
-	if len(run.Tests) == 0 {
-		return run.Args
-	}
-	return WithoutFilters(run.Args)
-}
-
-// WithoutFilters returns Playwright arguments less those that select tests within a project.
-func WithoutFilters(args []string) []string {
-	var kept []string
-	for i := 0; i < len(args); i++ {
-		arg := args[i]
-		name, _, joined := strings.Cut(arg, "=")
-		takesValue := !joined && i+1 < len(args) && slices.Contains(flagsWithValue, name)
-		if strings.HasPrefix(arg, "-") && !slices.Contains(selectingFlags, name) {
-			kept = append(kept, arg)
-			if takesValue {
-				kept = append(kept, args[i+1])
-			}
-		}
-		if takesValue {
-			i++
-		}
-	}
-	return kept
-}
-
-var (
-	selectingFlags = []string{"-g", "--grep", "--grep-invert", "--shard", "--last-failed", "--only-changed"}
-	flagsWithValue = []string{"-g", "--grep", "--grep-invert", "--shard", "--project", "-j", "--workers", "--timeout",
-		"--trace", "--tsconfig", "--browser", "--global-timeout"}
-)
 
 // tail keeps the end of a process's output.
 type tail struct{ bytes []byte }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/darn-dev/darn/internal/secret"
 	"github.com/darn-dev/darn/probe/locator"
 	"github.com/darn-dev/darn/probe/page"
 )
@@ -114,20 +113,4 @@ func (s *Step) Markup(ctx context.Context, chain locator.Locator) (string, error
 	var text string
 	err := s.worker.ask(ctx, s.hold, "markup", map[string]any{"links": frameRoot(chain)}, &text)
 	return text, err
-}
-
-// Secrets returns the values of the browser's cookies and storage that could let someone in.
-func (s *Step) Secrets(ctx context.Context) []string {
-	var found struct{ Cookies, Stored [][2]string }
-	if s.worker.ask(ctx, s.hold, "secrets", map[string]any{}, &found) != nil {
-		return nil
-	}
-	var values []string
-	for _, pair := range slices.Concat(found.Cookies, found.Stored) {
-		// A short value under a harmless name is a setting, such as "dark", and masking it would garble the page.
-		if secret.SensitiveName(pair[0]) || len(pair[1]) >= 12 {
-			values = append(values, pair[1])
-		}
-	}
-	return values
 }

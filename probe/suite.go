@@ -169,13 +169,20 @@ func (s *Suite) quotedConfig() []byte {
 	return quoted
 }
 
-// RemoveLeftovers removes the temporary configs of runs that were killed. The caller holds the suite's lock.
+// scratchPrefix starts the name of a run's temporary folder. It is short, as the folder holds a socket.
+func (s *Suite) scratchPrefix() string {
+	sum := sha256.Sum256([]byte(s.Dir))
+	return fmt.Sprintf("darn-%x-", sum[:4])
+}
+
+// RemoveLeftovers removes the temporary configs and folders of runs that were killed. The caller holds the suite's lock.
 func (s *Suite) RemoveLeftovers() {
-	folder := filepath.Dir(s.config)
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), SiblingPrefix) {
-			_ = os.Remove(filepath.Join(folder, entry.Name()))
+	for prefix, folder := range map[string]string{SiblingPrefix: filepath.Dir(s.config), s.scratchPrefix(): os.TempDir()} {
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range entries {
+			if strings.HasPrefix(entry.Name(), prefix) {
+				_ = os.RemoveAll(filepath.Join(folder, entry.Name()))
+			}
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/chromedp/cdproto"
@@ -40,33 +41,40 @@ func (s *Step) Inspect(ctx context.Context) (Inspection, error) {
 	return Inspection{Tree: outlineTree(tree.Nodes), Screenshot: shot.Data}, err
 }
 
-// outlined is an element's box in the screenshot, and for a field what it shows.
-type outlined struct {
-	Box   [4]int
-	Value string
+// Layout says where things lie in a screenshot of the held tab.
+type Layout struct {
+	Marks []image.Rectangle
+	Texts []ShownText // of every frame, with what fields hold
 }
 
-func (s *Step) outline(ctx context.Context, chain locator.Locator, reveal bool, keep func(string) bool) []image.Rectangle {
-	var found []outlined
-	_ = s.worker.ask(ctx, s.hold, "outline", map[string]any{"links": chain, "reveal": reveal}, &found) // no answer, no boxes
-	var boxes []image.Rectangle
-	for _, o := range found {
-		if keep(o.Value) {
-			boxes = append(boxes, image.Rect(o.Box[0], o.Box[1], o.Box[0]+o.Box[2], o.Box[1]+o.Box[3]))
+// ShownText is a text in view.
+type ShownText struct {
+	Text string
+	Box  image.Rectangle
+}
+
+// Layout scrolls to a chain's first match, and marks its matches.
+func (s *Step) Layout(ctx context.Context, chain locator.Locator) (layout Layout, err error) {
+	var found struct {
+		Scale float64
+		Marks [][4]float64
+		Texts []struct {
+			Text string
+			Box  [4]float64
 		}
 	}
-	return boxes
-}
-
-// Boxes returns where a chain's matches lie in a screenshot. reveal first scrolls to the first of them.
-func (s *Step) Boxes(ctx context.Context, chain locator.Locator, reveal bool) []image.Rectangle {
-	return s.outline(ctx, chain, reveal, func(string) bool { return true })
-}
-
-// FieldsHolding returns the boxes of the fields, in the frame in which chain ends, whose value passes a test.
-func (s *Step) FieldsHolding(ctx context.Context, chain locator.Locator, test func(value string) bool) []image.Rectangle {
-	fields := locator.Locator{locator.Select("input:not([type=password]), textarea")}
-	return s.outline(ctx, chain.Splice(InFrame(chain), len(chain), fields), false, test)
+	err = s.worker.ask(ctx, s.hold, "layout", map[string]any{"links": chain}, &found)
+	pixels := func(box [4]float64) image.Rectangle {
+		at := func(length float64) int { return int(math.Round(length * found.Scale)) }
+		return image.Rect(at(box[0]), at(box[1]), at(box[0]+box[2]), at(box[1]+box[3]))
+	}
+	for _, box := range found.Marks {
+		layout.Marks = append(layout.Marks, pixels(box))
+	}
+	for _, text := range found.Texts {
+		layout.Texts = append(layout.Texts, ShownText{text.Text, pixels(text.Box)})
+	}
+	return layout, err
 }
 
 func outlineTree(nodes []*accessibility.Node) string {
@@ -153,6 +161,9 @@ func (r *relay) Write(_ context.Context, command *cdproto.Message) error {
 		}
 		reply.Result = []byte(result)
 	}
-	r.replies <- reply
+	select {
+	case r.replies <- reply:
+	case <-r.ctx.Done():
+	}
 	return nil
 }

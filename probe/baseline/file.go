@@ -109,6 +109,8 @@ func read(file io.Reader) (*Baseline, error) {
 			return nil, fmt.Errorf("its format is version %d, from a newer darn", r.Version)
 		case r.Trail != nil && (slices.Contains(r.Trail.Steps, nil) || slices.Contains(r.Trail.Requests, nil)):
 			return nil, fmt.Errorf("the trail of %q is damaged", r.Key)
+		case r.Trail != nil && slices.ContainsFunc(r.Trail.Steps, func(s *Step) bool { return s.Page != "" && b.pages[s.Page] == nil }):
+			return nil, fmt.Errorf("it lacks a page that %q saw", r.Key)
 		case r.Trail != nil:
 			b.AddTrail(r.Key, r.Trail)
 		case r.Page != nil:

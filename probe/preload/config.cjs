@@ -26,7 +26,7 @@ exports.configure = (loaded, file) => {
     ...aimed(theirs),
     ...(projects && { projects: projects.map(aimed) }),
     ...(watched && { globalTimeout: 0 }),
-    webServer: undefined,
+    ...(baseURL && { webServer: undefined }),
     updateSnapshots: 'none',
     maxFailures: 0,
     shard: null,

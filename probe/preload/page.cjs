@@ -181,18 +181,40 @@ exports.markup = () => {
   return copy.outerHTML;
 };
 
-/**
- * @param {Element[]} matches
- * @param {boolean} reveal whether to scroll to the first
- * @returns {{ box: number[], value: string }[]} their boxes in a screenshot, and what fields show there
- */
-exports.outline = (matches, reveal) => matches.map((match, index) => {
-  if (reveal && !index) match.scrollIntoView({ block: 'nearest', behavior: 'instant' });
-  const box = match.getBoundingClientRect();
-  let { x, y } = box;
-  for (let frame = window.frameElement; frame; frame = frame.ownerDocument.defaultView?.frameElement ?? null) {
-    const outer = frame.getBoundingClientRect();
-    [x, y] = [x + outer.x, y + outer.y];
+/** @param {Element[]} matches */
+exports.reveal = (matches) => matches[0]?.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+
+/** @returns {{ text: string, box: number[] }[]} each text in view, and what fields show, with its box in the frame */
+exports.shown = () => {
+  /** @type {{ text: string, box: number[] }[]} */
+  const all = [];
+  /** @type {(el: any) => void} */
+  function visit(el) {
+    const own = [...el.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
+    const text = el.matches('input, textarea') ? el.type !== 'password' && (el.value || el.placeholder) : own && el.textContent;
+    const box = text && el.getBoundingClientRect();
+    if (box?.width && box.bottom > 0 && box.top < innerHeight) all.push({ text, box: [box.x, box.y, box.width, box.height] });
+    for (const child of [...el.children, ...(el.shadowRoot?.children ?? [])]) visit(child);
   }
-  return { box: [x, y, box.width, box.height].map((n) => Math.round(n * devicePixelRatio)), value: String(/** @type {any} */ (match).value ?? '') };
-});
+  if (document.body) visit(document.body);
+  return all;
+};
+
+/** @returns {{ stored: string[][], embedded: string[][] }} the names and values in which a token may lie */
+exports.holdings = () => {
+  /** @type {string[][]} */
+  const embedded = [];
+  /** @type {string[][]} */
+  const stored = [];
+  for (const el of /** @type {NodeListOf<any>} */ (document.querySelectorAll('*'))) {
+    if (el.matches('input[type=password]')) embedded.push(['password', el.value]);
+    else if (el.matches('input[type=hidden], meta[name]')) embedded.push([el.name, el.value ?? el.content]);
+    for (const { name, value } of el.attributes) if (value.length > 11 && !['class', 'style', 'd', 'href', 'src'].includes(name)) embedded.push([name, value]);
+  }
+  try {
+    stored.push(...Object.entries(localStorage), ...Object.entries(sessionStorage));
+  } catch {
+    // A blank or sandboxed page has no storage.
+  }
+  return { stored, embedded };
+};

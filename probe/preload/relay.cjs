@@ -1,7 +1,7 @@
 // @ts-check
 // Answers darn's questions about a held page.
 const { build } = require('./chains.cjs');
-const { identify, markup, outline, read } = require('./page.cjs');
+const { holdings, identify, markup, read, reveal, shown } = require('./page.cjs');
 
 /**
  * @typedef {object} Held
@@ -11,6 +11,21 @@ const { identify, markup, outline, read } = require('./page.cjs');
 
 /** @type {WeakMap<object, Promise<any>>} */
 const sessions = new WeakMap();
+
+const MOST_MARKS = 30;
+
+/** @type {(page: any) => any[]} the frames that have a document: a question to any other would wait for one */
+const framesOf = (page) => page.frames().filter((/** @type {any} */ frame) => frame.url());
+
+/** @type {(frame: any, question: () => unknown) => Promise<any>} JSON crosses the wire many times faster than objects do */
+const askFrame = async (frame, question) => JSON.parse(await frame.evaluate(`JSON.stringify((${question})())`));
+
+/** @type {(frame: any) => Promise<object[]>} */
+async function shownIn(frame) {
+  const at = frame.parentFrame() ? await (await frame.frameElement()).boundingBox() : { x: 0, y: 0 };
+  const texts = /** @type {ReturnType<typeof shown>} */ (at ? await askFrame(frame, shown) : []);
+  return texts.map(({ text, box: [x, y, width, height] }) => ({ text, box: [x + at.x, y + at.y, width, height] }));
+}
 
 /** @type {Record<string, (scene: Required<Held>, params: any) => Promise<unknown>>} */
 const OPERATIONS = {
@@ -22,12 +37,23 @@ const OPERATIONS = {
   attempt: async ({ attempt }, { links, timeout }) => (await attempt(links, timeout)).matches,
   testid: async ({ root }) => /\[([^=]+)=/.exec(build(root, [{ method: 'getByTestId', arg: { value: 'x' } }])._selector)?.[1],
   markup: ({ root }, { links }) => build(root, links).evaluateAll(markup),
-  outline: ({ root }, { links, reveal }) => build(root, links).evaluateAll(outline, reveal),
+  async layout({ root }, { links }) {
+    const marked = build(root, links);
+    await marked.evaluateAll(reveal).catch(() => {});
+    const boxes = Array.from({ length: Math.min(await marked.count().catch(() => 0), MOST_MARKS) },
+      (_, index) => marked.nth(index).boundingBox({ timeout: 1000 }).catch(() => null));
+    return {
+      marks: (await Promise.all(boxes)).filter(Boolean).map(({ x, y, width, height }) => [x, y, width, height]),
+      // Without the main frame's texts, the answer fails, and no screenshot is kept.
+      texts: (await Promise.all(framesOf(root.page()).map((frame) => (frame.parentFrame() ? shownIn(frame).catch(() => []) : shownIn(frame))))).flat(),
+      scale: await root.page().evaluate('devicePixelRatio'),
+    };
+  },
   async secrets({ root }) {
     const page = root.page();
-    const stored = await page.evaluate('[localStorage, sessionStorage].flatMap(Object.entries)').catch(() => []);
+    const found = await Promise.all(framesOf(page).map((frame) => askFrame(frame, holdings).catch(() => ({ stored: [], embedded: [] }))));
     const cookies = /** @type {any[]} */ (await page.context().cookies()).map((cookie) => [cookie.name, cookie.value]);
-    return { cookies, stored };
+    return { cookies, stored: found.flatMap((f) => f.stored), embedded: found.flatMap((f) => f.embedded) };
   },
   async cdp({ root }, { method, params }) {
     const page = root.page();

@@ -69,6 +69,7 @@ module.exports = class Reporter {
 
   async onExit() {
     this.ended = true;
+    this.wire.send({ type: 'finished' });
     await new Promise((resolve) => this.wire.socket.end(() => resolve(undefined)));
   }
 };

@@ -23,8 +23,10 @@ const held = new Map();
 const unfinished = new Map();
 /** @type {ReturnType<typeof connect>} */
 let wire;
-/** @type {() => any} the running test, if darn should see it */
-let current;
+/** @type {() => any} the running test */
+let running;
+/** @returns {any} the running test, unless it is meant to fail: darn only keeps such a test on the deployment */
+const current = () => (running()?.expectedStatus === 'passed' ? running() : undefined);
 let serial = 0;
 
 /**
@@ -67,7 +69,7 @@ async function step(info, { root, links }, method, args, call) {
   const limit = page._timeoutSettings.timeout({ timeout: options?.timeout });
   const timeout = typeof limit === 'number' ? limit : limit.timeout;
   const description = {
-    method, links, timeout, url: page.url(), stack: stack(), state: options?.state, force: !!options?.force,
+    method, links, timeout, url: page.url(), stack: stack(), state: typeof options?.state === 'string' ? options.state : '', force: !!options?.force,
     strict: !links[0].inline || !!options?.strict,
     value: typeof args[0] === 'string' ? args[0] : '',
     ...(method === '_expect' && { not: !!options.isNot, texts: options.expectedText, number: options.expectedNumber }),
@@ -98,15 +100,16 @@ async function step(info, { root, links }, method, args, call) {
  * @param {any} prototype
  * @param {string[]} methods
  * @param {(info: any, self: any, method: string, args: any[], original: Function) => Promise<any>} hook
+ * @param {() => any} [watched] the test whose calls are hooked
  */
-function wrap(prototype, methods, hook) {
+function wrap(prototype, methods, hook, watched = current) {
   for (const method of methods) {
     const original = prototype[method];
     if (typeof original !== 'function') continue;
     // The wrapper keeps the method's name, from which Playwright words its errors.
     prototype[method] = {
       [method](/** @type {any[]} */ ...args) {
-        const info = inside.getStore() ? undefined : current();
+        const info = inside.getStore() ? undefined : watched();
         return info ? hook(info, this, method, args, original) : original.apply(this, args);
       },
     }[method];
@@ -143,10 +146,10 @@ function hookPage(page) {
   wrap(frames, ['goto'], async (info, root, method, args, original) => {
     await hold(info, { method, value: String(args[0]), url: root.page().context()._options.baseURL, stack: stack() }, { root });
     return inside.run(true, () => original.apply(root, args));
-  });
+  }, running);
 }
 
-/** @type {WeakMap<object, string | undefined>} */
+/** @type {WeakMap<object, string | undefined>} the baseURL that a request context has from the test's options */
 const baseURLs = new WeakMap();
 
 /** @type {(requests: any, baseURL: string | undefined) => void} */
@@ -157,7 +160,7 @@ function hookRequests(requests, baseURL) {
   wrap(prototype, ['fetch'], async (info, self, method, args, original) => {
     if (typeof args[0] === 'string') await hold(info, { method, value: args[0], url: baseURLs.get(self), stack: stack() }, {});
     return inside.run(true, () => original.apply(self, args));
-  });
+  }, running);
 }
 
 /** @param {any} context */
@@ -188,10 +191,9 @@ function hookContext(context) {
  */
 exports.attach = (playwright, ownURLs) => {
   if (wire) return;
-  current = () => {
+  running = () => {
     try {
-      const info = playwright.test.info();
-      return info.expectedStatus === 'passed' ? info : undefined;
+      return playwright.test.info();
     } catch {
       return undefined;
     }
@@ -206,13 +208,20 @@ exports.attach = (playwright, ownURLs) => {
     () => held.forEach((scene) => scene.release({ stop: 'darn has ended' })),
   );
   wire.socket.unref();
+  // A request context that is given a baseURL of its own is meant for another service.
+  const { request } = playwright;
+  const newContext = request.newContext;
   /** @type {any} */
-  let requestOptions;
+  let filledIn;
+  request.newContext = async (/** @type {any} */ options) => {
+    const own = options?.baseURL;
+    const requests = await newContext.call(request, options);
+    hookRequests(requests, own ? undefined : (filledIn ?? request._defaultContextOptions)?.baseURL);
+    return requests;
+  };
   playwright.chromium._instrumentation.addListener({
     runAfterCreateBrowserContext: async (/** @type {any} */ context) => hookContext(context),
-    runBeforeCreateRequestContext: async (/** @type {any} */ options) => void (requestOptions = options),
-    runAfterCreateRequestContext: async (/** @type {any} */ requests) =>
-      hookRequests(requests, (requestOptions ?? playwright.request._defaultContextOptions)?.baseURL),
+    runBeforeCreateRequestContext: async (/** @type {any} */ options) => void (filledIn = options),
     async runBeforeCloseBrowserContext(/** @type {any} */ context) {
       const [info, page] = [current(), context.pages().at(-1)];
       // A call that outlasts its test never fails of itself.

@@ -4,19 +4,21 @@ package evidence
 import (
 	"bytes"
 	"context"
+	"errors"
 	"image"
 	"image/color"
 	"image/draw"
 	"image/png"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/google/renameio/v2"
 
 	"github.com/darn-dev/darn/probe"
 	"github.com/darn-dev/darn/probe/locator"
-	"github.com/darn-dev/darn/probe/page"
 	"github.com/darn-dev/darn/triage/store"
 )
 
@@ -26,6 +28,9 @@ type Folder struct {
 	Redact func(string) string
 
 	drawing sync.WaitGroup
+	mu      sync.Mutex
+	texts   []string                     // the files of text
+	shown   map[string][]probe.ShownText // what is still legible in each screenshot
 }
 
 // inert keeps a saved page from running or fetching anything when it is opened.
@@ -33,7 +38,7 @@ const inert = `<!doctype html><meta charset="utf-8"><meta http-equiv="Content-Se
 
 // Capture saves a held page's screenshot, HTML and accessibility tree. What cannot be had or saved is left out, as
 // evidence never decides a verdict.
-func (f *Folder) Capture(ctx context.Context, id string, step *probe.Step, snapshot *page.Snapshot, marked locator.Locator) store.Evidence {
+func (f *Folder) Capture(ctx context.Context, id string, step *probe.Step, marked locator.Locator) store.Evidence {
 	var evidence store.Evidence
 	if os.MkdirAll(f.Dir, 0o700) != nil {
 		return evidence
@@ -43,39 +48,77 @@ func (f *Folder) Capture(ctx context.Context, id string, step *probe.Step, snaps
 		if text == "" || renameio.WriteFile(path, []byte(f.Redact(text)), 0o600) != nil {
 			return ""
 		}
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.texts = append(f.texts, path)
 		return path
 	}
 	if markup, err := step.Markup(ctx, marked); err == nil {
 		evidence.HTML = save(".html", inert+markup)
 	}
-	marks := step.Boxes(ctx, marked, true)
-	var secrets []image.Rectangle
-	for _, e := range snapshot.Elements {
-		if e.Is(page.Visible) && f.Redact(e.Own) != e.Own {
-			secrets = append(secrets, step.Boxes(ctx, within(marked, locator.By(locator.ByText, e.Own)), false)...)
-		}
-	}
-	secrets = append(secrets, step.FieldsHolding(ctx, marked, func(value string) bool { return f.Redact(value) != value })...)
+	layout, unknown := step.Layout(ctx, marked)
 	inspection, _ := step.Inspect(ctx)
 	evidence.Tree = save(".tree.txt", inspection.Tree)
-	if len(inspection.Screenshot) > 0 {
-		evidence.Screenshot = filepath.Join(f.Dir, id+".png")
+	// A picture whose texts are unknown might show a secret.
+	if len(inspection.Screenshot) > 0 && unknown == nil {
+		path := filepath.Join(f.Dir, id+".png")
 		// The test need not wait for the drawing.
-		f.drawing.Go(func() {
-			if picture, err := annotate(inspection.Screenshot, marks, secrets); err == nil {
-				_ = renameio.WriteFile(evidence.Screenshot, picture, 0o600)
-			}
-		})
+		f.drawing.Go(func() { _ = f.draw(path, inspection.Screenshot, layout) })
+		evidence.Screenshot = path
 	}
 	return evidence
 }
 
-func within(chain locator.Locator, link locator.Link) locator.Locator {
-	return chain.Splice(probe.InFrame(chain), len(chain), locator.Locator{link})
+func (f *Folder) secret(shown probe.ShownText) bool { return f.Redact(shown.Text) != shown.Text }
+
+func (f *Folder) draw(path string, screenshot []byte, layout probe.Layout) error {
+	var secrets []image.Rectangle
+	var legible []probe.ShownText
+	for _, shown := range layout.Texts {
+		if f.secret(shown) {
+			secrets = append(secrets, shown.Box.Inset(-3))
+		} else {
+			legible = append(legible, shown)
+		}
+	}
+	picture, err := annotate(screenshot, layout.Marks, secrets)
+	if err == nil {
+		err = renameio.WriteFile(path, picture, 0o600)
+	}
+	if err != nil {
+		return err
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.shown == nil {
+		f.shown = map[string][]probe.ShownText{}
+	}
+	f.shown[path] = legible
+	return nil
 }
 
-// Wait returns when every screenshot is written.
-func (f *Folder) Wait() { f.drawing.Wait() }
+// Wait returns when every screenshot is written. It then masks the secrets that have become known since their page was
+// saved, as a password is known only once it has been typed. A file that it cannot mask is removed.
+func (f *Folder) Wait() {
+	f.drawing.Wait()
+	f.mu.Lock()
+	texts, pictures := slices.Clone(f.texts), maps.Clone(f.shown)
+	f.mu.Unlock()
+	for _, path := range texts {
+		text, _ := os.ReadFile(path)
+		if safe := f.Redact(string(text)); safe != string(text) && renameio.WriteFile(path, []byte(safe), 0o600) != nil {
+			_ = os.Remove(path)
+		}
+	}
+	for path, legible := range pictures {
+		if !slices.ContainsFunc(legible, f.secret) {
+			continue
+		}
+		if picture, err := os.ReadFile(path); errors.Join(err, f.draw(path, picture, probe.Layout{Texts: legible})) != nil {
+			_ = os.Remove(path)
+		}
+	}
+}
 
 // annotate frames the candidate and blacks out secrets.
 func annotate(screenshot []byte, marks, secrets []image.Rectangle) ([]byte, error) {

@@ -36,14 +36,16 @@ type Options struct {
 	Model      *model.Client // may be nil
 	ModelOnAll bool          // ask about every break, in the background, and not only where there is doubt
 	// Capture saves the evidence of a break. It may be nil.
-	Capture func(ctx context.Context, id string, step *probe.Step, snapshot *page.Snapshot, marked locator.Locator) store.Evidence
+	Capture func(ctx context.Context, id string, step *probe.Step, marked locator.Locator) store.Evidence
 	// Saved are earlier proposals, whose people's decisions still hold.
 	Saved []store.Proposal
 	// Refused reports an edit that a person has turned down before. It may be nil.
 	Refused func(store.Edit) bool
 	// TimedOut reports whether a test's report shows that it has already waited out a locator. It may be nil.
 	TimedOut func(test probe.Test, chain locator.Locator) bool
-	// Changed is called, without any lock, when a proposal has changed.
+	// Notify tells people of a mishap that does not stop the run. It may be nil.
+	Notify func(string)
+	// Changed is called when a proposal has changed. It may read the Mender, but not call Update.
 	Changed func(store.Proposal)
 }
 
@@ -51,6 +53,7 @@ type Options struct {
 type Mender struct {
 	Options
 	background sync.WaitGroup
+	telling    sync.Mutex // keeps calls of Changed in the order of the changes, so that the last one is what is saved
 
 	mu      sync.Mutex
 	breaks  []*Break
@@ -169,6 +172,8 @@ func (m *Mender) find(id string) *Break {
 // Update changes a proposal, which change may refuse. Its slices are shared with earlier copies: replace them, do not
 // write into them.
 func (m *Mender) Update(id string, change func(*store.Proposal) error) error {
+	m.telling.Lock()
+	defer m.telling.Unlock()
 	m.mu.Lock()
 	b := m.find(id)
 	if b == nil {

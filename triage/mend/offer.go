@@ -60,7 +60,11 @@ func (m *Mender) offer(text string, by store.Source, a *answer, live finder) (st
 func (m *Mender) consult(ctx context.Context, w *watch, a *answer, live finder, binding bool) (note string, candidates []store.Candidate) {
 	advice, err := m.Model.Advise(ctx, m.question(w, a))
 	if err != nil {
-		return verdict.Sentence("the model gave no answer: " + err.Error()), nil
+		note = m.Redactor.String(verdict.Sentence("the model gave no answer: " + err.Error()))
+		if m.Notify != nil {
+			m.Notify(note)
+		}
+		return note, nil
 	}
 	for _, text := range advice.Locators {
 		c, err := m.offer(text, store.FromModel, a, live)

@@ -25,13 +25,19 @@ type fence struct {
 
 var identityHost = regexp.MustCompile(`(?i)^(auth|login|sso|accounts?|id|identity|idp|signin|oauth|keycloak)[.-]|\.(okta|oktapreview|auth0|amazoncognito|b2clogin|onelogin|microsoftonline)\.com$`)
 
+// A browser opens an address with a bare percent sign, which Go does not parse.
+var strayPercent = regexp.MustCompile(`%([[:xdigit:]]?(?:[[:^xdigit:]]|$))`)
+
 func origin(address string) string {
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" {
 		return ""
 	}
 	host := strings.TrimSuffix(strings.ToLower(parsed.Host), map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme])
-	return parsed.Scheme + "://" + strings.Replace(host, "localhost", "127.0.0.1", 1)
+	if strings.EqualFold(parsed.Hostname(), "localhost") {
+		host = strings.Replace(host, "localhost", "127.0.0.1", 1)
+	}
+	return parsed.Scheme + "://" + host
 }
 
 // Deployments implements probe.Watcher.
@@ -45,26 +51,33 @@ func (f *fence) Deployments(urls []string) {
 func (f *fence) trespass(step *probe.Step) string {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	target, how := step.Value, "names its origin"
-	if origin(target) == "" {
-		if parsed, err := url.Parse(target); err != nil || parsed.IsAbs() {
-			return ""
-		}
-		target, how = step.URL, "has a baseURL of its own, as from test.use,"
-	}
-	to := origin(target)
-	is := func(other string) bool { return origin(other) == to }
-	if to == "" || f.URL == "" || is(f.URL) || slices.ContainsFunc(f.ThirdParty, is) {
+	target, err := url.Parse(strayPercent.ReplaceAllString(strings.TrimSpace(step.Value), "%25${1}"))
+	base, noBase := url.Parse(step.URL)
+	own, noOwn := url.Parse(f.URL)
+	if err != nil || noOwn != nil || f.URL == "" {
 		return ""
 	}
-	parsed, _ := url.Parse(target)
-	own, _ := url.Parse(f.URL)
-	query, _ := url.QueryUnescape(parsed.RawQuery)
+	named, how := target.Host != "", "names its origin"
+	if !named {
+		how = "has a baseURL of its own, as from test.use,"
+	}
+	if noBase == nil {
+		target = base.ResolveReference(target)
+	}
+	to := origin(target.String())
+	// A site that is given as http often sends its visitors on to https.
+	is := func(other string) bool {
+		return origin(other) == to || strings.Replace(origin(other), "http:", "https:", 1) == to
+	}
+	if to == "" || is(f.URL) || slices.ContainsFunc(f.ThirdParty, is) {
+		return ""
+	}
+	query, _ := url.QueryUnescape(target.RawQuery)
 	// A login is known by its host or by the way back that it is given. An API often has a host of its own.
-	foreign := identityHost.MatchString(parsed.Hostname()) || strings.Contains(query, own.Host) || step.Method == probe.Fetch
+	foreign := identityHost.MatchString(target.Hostname()) || strings.Contains(query, own.Host) || step.Method == probe.Fetch && named
 	if foreign && !slices.ContainsFunc(f.Others, is) {
 		return ""
 	}
 	return fmt.Sprintf("The test was stopped at %s, as it %s and would run against %s://%s instead of %s; use a relative address, or list a third party under third_party in darn.yaml.",
-		step.Site(), strings.TrimSuffix(how, ","), parsed.Scheme, parsed.Host, origin(f.URL))
+		step.Site(), how, target.Scheme, target.Host, origin(f.URL))
 }

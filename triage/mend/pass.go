@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/darn-dev/darn/probe"
 	"github.com/darn-dev/darn/probe/baseline"
@@ -174,7 +175,7 @@ func (p *Pass) End(test probe.Test, result probe.Result) Report {
 		a.report.Trouble, a.report.Baseline, a.previous = verdict.Trouble(a.old, &a.trail), a.old != nil, nil
 		a.report.LoggedIn = a.password > 0 && result.Green() && !slices.ContainsFunc(a.trail.Requests, a.turnedDown)
 		if !result.Green() && a.report.Stop == "" && a.password > 0 && a.trail.Steps[len(a.trail.Steps)-1].Place == a.trail.Steps[a.password].Place {
-			a.noteLogin()
+			a.noteRefusal(a.turnedDown)
 		}
 		report = a.report
 	})
@@ -215,10 +216,21 @@ func (m *Mender) Outdated(report Report) bool {
 	return false
 }
 
-// noteLogin records that a sign-in was turned down, for a test that has not got past the sign-in page.
+// noteLogin records that a sign-in was turned down, for a test that is asked for its password again. Many sites say so
+// with the form itself, and not with a status.
 func (a *attempt) noteLogin() {
-	if at := slices.IndexFunc(a.trail.Requests, a.turnedDown); at >= 0 && a.password > 0 {
-		a.report.LoginFailed = fmt.Sprintf("%s answers %d", a.trail.Requests[at], a.trail.Requests[at].Status)
+	a.noteRefusal(func(r *baseline.Request) bool {
+		place := a.trail.Steps[a.password].Place
+		return a.turnedDown(r) || r.After >= a.password && r.Write && r.Status > 0 && signInPage.MatchString(r.Place) && a.trail.Steps[len(a.trail.Steps)-1].Place == place
+	})
+}
+
+func (a *attempt) noteRefusal(refused func(*baseline.Request) bool) {
+	if a.password == 0 || meansToBeRefused.MatchString(strings.Join(a.test.Titles, " ")) {
+		return
+	}
+	if at := slices.IndexFunc(a.trail.Requests, refused); at >= 0 {
+		a.report.LoginFailed = fmt.Sprintf("%s answers %d, and the test stays on the sign-in page", a.trail.Requests[at], a.trail.Requests[at].Status)
 	}
 }
 
@@ -227,7 +239,12 @@ func (a *attempt) turnedDown(r *baseline.Request) bool {
 	return r.After >= a.password && r.Write && r.Status >= 400 && !expected && signIn.MatchString(r.Place+a.trail.Steps[a.password].Place)
 }
 
-var signIn = regexp.MustCompile(`(?i)log-?[io]n|sign[-_]?in|auth|session|token|sso`)
+var (
+	signIn     = regexp.MustCompile(`(?i)log-?[io]n|sign[-_]?in|auth|session|token|sso`)
+	signInPage = regexp.MustCompile(`(?i)log-?[io]n|sign[-_]?in`)
+	// A test of the sign-in form itself says nothing about the suite's account.
+	meansToBeRefused = regexp.MustCompile(`(?i)\b(wrong|invalid|incorrect|bad|unknown|locked|empty|missing|error|reject|refus|den[iy]|fail|cannot|can't)`)
+)
 
 // Ref names a test for people.
 func Ref(test probe.Test) store.TestRef {

@@ -35,7 +35,7 @@ func (m *Mender) propose(ctx context.Context, w *watch, a *answer) []*Break {
 			for _, choice := range a.links[i] {
 				b.Candidates = append(b.Candidates, m.candidate(a.scene.Page, a.findings[a.lead], choice))
 			}
-			b.Family = family(link, a.links[i][0].With)
+			b.Family = m.Redactor.String(family(link, a.links[i][0].With))
 		}
 		if len(a.links) < 2 {
 			b.Candidates = slices.Concat(b.Candidates, m.runnersUp(ctx, w, a), suggested)
@@ -126,7 +126,7 @@ func (m *Mender) enter(ctx context.Context, w *watch, b *Break, a *answer, marke
 	}
 	var evidence store.Evidence
 	if m.Capture != nil && w.hold == nil {
-		evidence = m.Capture(ctx, b.ID, w.step, a.scene.Page, marked)
+		evidence = m.Capture(ctx, b.ID, w.step, marked)
 	}
 	_ = m.Update(b.ID, func(p *store.Proposal) error {
 		p.Evidence = evidence

@@ -86,6 +86,9 @@ func (r *Recorder) Step(ctx context.Context, attempt probe.Attempt, step *probe.
 	t.mu.Unlock()
 	sighting, waited := await(ctx, step)
 	if sighting.Page != nil {
+		if r.ForFile {
+			r.redactor.Add(step.Secrets(ctx)...) // by the end of the test, it may have signed out
+		}
 		t.see(record, sighting.Page, sighting.Place)
 		record.Page, record.Waited = r.into.AddPage(sighting.Page), record.Waited+waited
 		for _, matches := range sighting.Matches {

@@ -76,14 +76,14 @@ func (t *track) proceed(index int, step *probe.Step, on []*page.Element) {
 		return
 	}
 	t.typed = append(t.typed, step.Value)
-	names := step.Links.String()
+	names := []string{step.Links[len(step.Links)-1].String()}
 	for _, e := range on {
-		names += " " + e.Attrs["type"] + " " + e.Attrs["name"] + " " + e.Attrs["autocomplete"] + " " + e.Name
+		names = append(names, e.Attrs["type"], e.Attrs["name"], e.Attrs["id"], e.Attrs["autocomplete"], e.Name)
 		if e.Attrs["type"] == "password" {
 			t.password = index
 		}
 	}
-	if secret.SensitiveName(names) {
+	if slices.ContainsFunc(names, secret.SensitiveName) {
 		t.redactor.Add(step.Value)
 	}
 }

@@ -19,6 +19,8 @@ func (s *Session) open() (mender *mend.Mender, err error) {
 		switch mender = s.mender; {
 		case s.phase == Published:
 			err = errPublished
+		case s.publishing:
+			err = errors.New("this run is being published")
 		case mender == nil || s.err != nil:
 			err = errors.New("there is nothing to decide")
 		}
@@ -28,6 +30,8 @@ func (s *Session) open() (mender *mend.Mender, err error) {
 
 // Decide saves a decision, and has what follows from it probed and proved in the background.
 func (s *Session) Decide(d Decision) error {
+	s.deciding.Lock()
+	defer s.deciding.Unlock()
 	mender, err := s.open()
 	if err != nil {
 		return err
@@ -51,6 +55,8 @@ func (s *Session) Decide(d Decision) error {
 
 // Undo takes back the last decision.
 func (s *Session) Undo(string) error {
+	s.deciding.Lock()
+	defer s.deciding.Unlock()
 	mender, err := s.open()
 	var last []store.Proposal
 	s.with(func() {

@@ -35,7 +35,7 @@ func (s *Session) Hold(ctx context.Context, id string) (HeldPage, error) {
 		return nil, err
 	}
 	running, stop := context.WithCancel(context.WithoutCancel(ctx))
-	pass := s.mender.Pass(s.bounds(s.job.URL))
+	pass := s.currentMender().Pass(s.bounds(s.job.URL))
 	held, ended := pass.HoldAt(proposal), make(chan error, 1)
 	go func() {
 		s.running.Lock()
@@ -104,12 +104,15 @@ func (s *Session) rerun(ctx context.Context, id, artifacts, flag string) (_ *pro
 	if err != nil {
 		return nil, nil, err
 	}
+	if len(s.fenced(tests)) < len(tests) {
+		return nil, nil, errors.New("this test would leave the deployment, so darn runs it only under watch")
+	}
 	s.running.Lock()
 	defer s.running.Unlock()
-	defer func() {
-		_, failed := s.tree.Restore()
-		err = errors.Join(err, failed)
-	}()
+	if _, err := s.open(); err != nil || s.tree == nil {
+		return nil, nil, errors.Join(err, errors.New("the test cannot be run again now"))
+	}
+	defer func() { err = errors.Join(err, s.tree.Restore()) }()
 	if err := s.tree.Apply(trial{proposals: s.mender.Active()}.edits()); err != nil {
 		return nil, nil, err
 	}

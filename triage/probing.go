@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/darn-dev/darn/internal/fault"
 	"github.com/darn-dev/darn/internal/site"
@@ -27,7 +28,7 @@ func (s *Session) probe(parent context.Context) error {
 	err := s.probeRounds(ctx)
 	if errors.Is(err, errTimeLimit) && parent.Err() == nil {
 		s.notify(fmt.Sprintf("The time limit of %s was reached. What was found is proved, and the rest goes to review.", s.options.Config.Limits.Time))
-		err = nil
+		err = s.countTheRest(parent)
 	}
 	s.change("", func() {
 		users := map[string][]store.TestRef{}
@@ -40,6 +41,21 @@ func (s *Session) probe(parent context.Context) error {
 		s.mender.Keep(users)
 	})
 	return err
+}
+
+// countTheRest makes sure that every test for which time or rounds have run out is known, so that none passes for judged.
+func (s *Session) countTheRest(ctx context.Context) error {
+	var unknown bool
+	s.with(func() { unknown = s.wholeSuite() && len(s.tests) == 0 })
+	if unknown {
+		listed, err := s.suite.List(ctx, s.job.URL, s.selectingArgs())
+		if err != nil {
+			return err
+		}
+		s.learn(listed)
+	}
+	_, err := s.addBystanders(ctx)
+	return errors.Join(err, s.checkEnvironment())
 }
 
 func (t *test) proposals() []string {
@@ -70,7 +86,7 @@ func (s *Session) probeRounds(ctx context.Context) error {
 			return err
 		}
 	}
-	return s.checkEnvironment()
+	return s.countTheRest(ctx)
 }
 
 // isDue reports whether a test has to be probed, or probed again. One failure is no verdict: the test may be flaky,
@@ -230,16 +246,16 @@ func progress(t *test) string {
 
 var (
 	setupName    = regexp.MustCompile(`(?i)setup|set-up|auth|log-?in|sign-?in|seed`)
-	browserFault = regexp.MustCompile(`(Target|Page) crashed|[Bb]rowser has been closed|net::ERR_(NAME_NOT_RESOLVED|CONNECTION_REFUSED|INTERNET_DISCONNECTED|CERT_)|ENOSPC`)
+	browserFault = regexp.MustCompile(`(Target|Page) crashed|[Bb]rowser has been closed|net::ERR_(NAME_NOT_RESOLVED|CONNECTION_REFUSED|INTERNET_DISCONNECTED|CERT_)`)
 )
 
 // checkEnvironment returns an environment failure if tests fail for want of a login, a set-up or a working browser.
 func (s *Session) checkEnvironment() (err error) {
 	s.with(func() {
 		var failed, refused, crashed []*test
-		loggedIn := false
+		loggedIn, anyGreen := false, false
 		for _, t := range s.tests {
-			loggedIn = loggedIn || t.report.LoggedIn
+			loggedIn, anyGreen = loggedIn || t.report.LoggedIn, anyGreen || t.result.Green()
 			if !t.result.Ran() || t.result.Green() || t.report.Trespass != "" {
 				continue
 			}
@@ -247,8 +263,12 @@ func (s *Session) checkEnvironment() (err error) {
 			if t.report.LoginFailed != "" {
 				refused = append(refused, t)
 			}
-			if text := t.result.Error(); browserFault.MatchString(text) && t.result.Status != "timedOut" {
+			if t.crashed() {
 				crashed = append(crashed, t)
+			}
+			if strings.Contains(t.result.Error(), "ENOSPC") {
+				err = fault.Environment("the disk is full: %s\nNo test was judged. Free some space, and run again", s.cause(t))
+				return
 			}
 			if t.Support && setupName.MatchString(t.Project+t.File) && s.blocks(t) && !s.mayBeRot(t) {
 				err = fault.Environment("the setup test %q failed, and not through a broken locator: %s\nNo test was judged. Check the login and the site", mend.Ref(t.Test).Title, s.cause(t))
@@ -258,11 +278,15 @@ func (s *Session) checkEnvironment() (err error) {
 		switch {
 		case len(refused) > 0 && !loggedIn:
 			err = fault.Environment("the suite's login fails: %s\nNo test was judged. Check the account and its password", refused[0].report.LoginFailed)
-		case len(crashed) > 0 && len(crashed) == len(failed):
+		case len(crashed) > 0 && len(crashed) == len(failed) && !anyGreen:
 			err = fault.Environment("the browser or its connection fails: %s\nNo test was judged. Check the machine's memory, disk and network", s.cause(crashed[0]))
 		}
 	})
 	return err
+}
+
+func (t *test) crashed() bool {
+	return browserFault.MatchString(t.result.Error()) && t.result.Status != "timedOut"
 }
 
 func (s *Session) blocks(setup *test) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/darn-dev/darn/internal/secret"
 	"github.com/darn-dev/darn/internal/site"
 	"github.com/darn-dev/darn/probe"
+	"github.com/darn-dev/darn/probe/locator"
 	"github.com/darn-dev/darn/probe/page"
 	"github.com/darn-dev/darn/triage/mend"
 	"github.com/darn-dev/darn/triage/report"
@@ -42,9 +43,11 @@ func (s *Session) prove(ctx context.Context) error {
 			_, known := t.proofs[key]
 			return tried && !known
 		})
-		if len(unproved) > 0 {
-			if err := s.runTrial(ctx, next, unproved); err != nil {
+		if unproved = s.fenced(unproved); len(unproved) > 0 {
+			if ran, err := s.runTrial(ctx, next, unproved); err != nil {
 				return err
+			} else if !ran {
+				continue
 			}
 		}
 		if s.judge(next) {
@@ -67,7 +70,7 @@ func (s *Session) plan() trial {
 		var complete []*test
 		for _, t := range s.tests {
 			needs := s.needs(t)
-			if t.result.Green() && !slices.ContainsFunc(needs, func(id string) bool { return active[id].ID == "" }) {
+			if t.result.Green() && t.report.Trespass == "" && !slices.ContainsFunc(needs, func(id string) bool { return active[id].ID == "" }) {
 				complete = append(complete, t)
 				for _, id := range needs {
 					useful[id] = true
@@ -76,7 +79,7 @@ func (s *Session) plan() trial {
 		}
 		next.proposals = slices.DeleteFunc(s.mender.Active(), func(p store.Proposal) bool { return !useful[p.ID] })
 		for _, t := range complete {
-			bearing := slices.DeleteFunc(slices.Concat(s.needs(t), s.mender.Touches(t.report)), func(id string) bool { return !useful[id] })
+			bearing := slices.DeleteFunc(slices.Concat(s.needs(t), s.touches(t, next.proposals)), func(id string) bool { return !useful[id] })
 			slices.Sort(bearing)
 			next.bearing[t] = slices.Compact(bearing)
 			key := ""
@@ -92,6 +95,43 @@ func (s *Session) plan() trial {
 	return next
 }
 
+// touches returns the proposals whose edits bear on a test. One that is meant to fail ran unwatched, so there the
+// source has to say. The caller holds the lock.
+func (s *Session) touches(t *test, among []store.Proposal) (ids []string) {
+	if t.result.Expected != "failed" {
+		return s.mender.Touches(t.report)
+	}
+	for _, p := range among {
+		key := fmt.Sprint(p.Choice().Edits)
+		if _, known := s.reach[key]; !known {
+			s.reach[key] = s.mender.Source.Reach(p.Choice().Edits)
+		}
+		if slices.Contains(s.reach[key], locator.Site{File: t.File, Line: t.Line}) {
+			ids = append(ids, p.ID)
+		}
+	}
+	return ids
+}
+
+// fenced leaves out the tests that would take a run without hooks to another deployment: those that were stopped for
+// it, those after one in its serial group, and all of them if it is a teardown, which Playwright would add.
+func (s *Session) fenced(tests []probe.Test) (kept []probe.Test) {
+	s.with(func() {
+		if slices.ContainsFunc(s.tests, func(t *test) bool { return t.Support && t.report.Trespass != "" && !s.blocks(t) }) {
+			return
+		}
+		stopped := map[string]bool{}
+		for _, t := range tests {
+			if s.byID[t.ID].report.Trespass != "" {
+				stopped[t.Group] = t.Group != ""
+			} else if !stopped[t.Group] {
+				kept = append(kept, t)
+			}
+		}
+	})
+	return kept
+}
+
 func (s *Session) gates() workspace.Gates {
 	c := s.options.Config
 	return workspace.Gates{Format: c.Format, Lint: c.Lint, Env: secret.ChildEnv(c.PassEnv)}
@@ -104,20 +144,49 @@ func (s *Session) setProof(id string, proof store.Proof, note string) {
 	})
 }
 
-func (s *Session) runTrial(ctx context.Context, next trial, tests []probe.Test) error {
+func (s *Session) runTrial(ctx context.Context, next trial, tests []probe.Test) (ran bool, err error) {
 	s.enter(Proving, "Proving %s with plain Playwright, on %s", count(len(next.proposals), "edit"), count(len(tests), "test"))
 	for _, p := range next.proposals {
 		if p.Proof != store.Proved {
 			s.setProof(p.ID, store.Proving, "")
 		}
 	}
-	refused, err := s.tree.Try(ctx, next.edits(), s.gates(), func() error { return s.runPlainly(ctx, next, tests) })
-	for _, p := range next.proposals {
-		if output, found := refused[p.Choice().Edits[0].File]; found {
-			s.disprove(p, "The repository's linter refuses the edit: "+plain.Clip(plain.Line(output), 300))
+	return s.try(ctx, next.proposals, func() error { return s.runPlainly(ctx, next, tests) })
+}
+
+// try calls run with edits in the tree. If they clash, or the repository's linter refuses them, it disproves at least
+// one instead.
+func (s *Session) try(ctx context.Context, proposals []store.Proposal, run func() error) (ran bool, err error) {
+	for i, p := range proposals {
+		if at := slices.IndexFunc(proposals[:i], func(earlier store.Proposal) bool { return mend.Clash(earlier, p) }); at >= 0 {
+			s.disprove(p, fmt.Sprintf("The edit overlaps the one at %s.", proposals[at].Site))
+			return false, nil
 		}
 	}
-	return err
+	refused, err := s.tree.Try(ctx, trial{proposals: proposals}.edits(), s.gates(), run)
+	if err != nil || len(refused) == 0 {
+		return err == nil, err
+	}
+	var blamed []store.Proposal
+	var output string
+	for _, p := range proposals {
+		if at := slices.IndexFunc(p.Choice().Edits, func(e store.Edit) bool { return refused[e.File] != "" }); at >= 0 {
+			blamed, output = append(blamed, p), refused[p.Choice().Edits[at].File]
+		}
+	}
+	// The linter refuses files. Each edit is tried alone, so that a sound one does not pay for its neighbour.
+	soundAlone := true
+	for i := 0; i < len(blamed) && len(blamed) > 1; i++ {
+		sound, err := s.try(ctx, blamed[i:i+1], func() error { return nil })
+		if err != nil {
+			return false, err
+		}
+		soundAlone = soundAlone && sound
+	}
+	if soundAlone {
+		s.disprove(blamed[len(blamed)-1], "The repository's linter refuses the edit: "+plain.Clip(plain.Line(output), 300))
+	}
+	return false, nil
 }
 
 func (s *Session) runPlainly(ctx context.Context, next trial, tests []probe.Test) error {
@@ -221,6 +290,9 @@ func (s *Session) isFinishing() (finishing bool) {
 func failure(result probe.Result) string {
 	if !result.Ran() {
 		return "it did not run."
+	}
+	if result.Status == "passed" {
+		return "it passes, though it is marked as failing."
 	}
 	return strings.TrimSuffix(report.ParseError(result.Error()).Summary(), ".") + "."
 }

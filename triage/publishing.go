@@ -53,18 +53,17 @@ func (s *Session) SaveDraft(texts Publication) error {
 
 // Publish writes the proved edits into the tree and, if there is a publisher, commits and posts them.
 func (s *Session) Publish(ctx context.Context, texts Publication) (links Links, err error) {
+	defer func() { err = s.tellable(ctx, err) }()
 	if err := s.settle(ctx); err != nil {
 		return links, err
 	}
 	s.running.Lock()
 	defer s.running.Unlock()
-	if _, err := s.open(); err != nil {
+	if err := s.closeDecisions(); err != nil {
 		return links, err
 	}
-	defer func() {
-		_, failed := s.tree.Restore()
-		err = errors.Join(err, failed)
-	}()
+	defer s.with(func() { s.publishing = false })
+	defer func() { err = errors.Join(err, s.tree.Restore()) }()
 	if err := s.tree.Apply(s.plan().edits()); err != nil {
 		return links, err
 	}
@@ -89,6 +88,20 @@ func (s *Session) Publish(ctx context.Context, texts Publication) (links Links, 
 	return links, err
 }
 
+// closeDecisions makes sure that what is published is what was proved.
+func (s *Session) closeDecisions() error {
+	s.deciding.Lock()
+	defer s.deciding.Unlock()
+	_, err := s.open()
+	s.with(func() {
+		if err == nil && s.due > 0 {
+			err = errors.New("a decision has just come in, and is not proved yet\nLook at the draft again, and publish then")
+		}
+		s.publishing = err == nil
+	})
+	return err
+}
+
 // Patch is the diff of the edits that Publish made or, in a dry run, would have made.
 func (s *Session) Patch() (patch string) {
 	s.with(func() { patch = s.patch })
@@ -99,6 +112,9 @@ func (s *Session) Patch() (patch string) {
 func (s *Session) record() error {
 	s.evidence.Wait()
 	summary := s.Summary()
+	for _, p := range s.State().Proposals {
+		s.save(p) // with the secrets that are known by now
+	}
 	text, _ := json.Marshal(summary)
 	err := s.options.Store.SaveRepair(store.Repair{
 		ID: s.id, Scope: s.job.Scope, Started: s.started, Outcome: string(summary.Outcome), EvidenceDir: s.evidence.Dir, Summary: text,

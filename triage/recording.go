@@ -14,13 +14,15 @@ import (
 // Tests that fail are left out, and returned.
 func (s *Session) Record(ctx context.Context, path string) (green int, red []store.TestRef, err error) {
 	s.recordOnly = true
+	defer func() {
+		if s.tree != nil {
+			err, s.tree = errors.Join(err, s.tree.Close()), nil
+		}
+		err = s.tellable(ctx, err)
+	}()
 	if err := s.prepare(ctx); err != nil {
 		return 0, nil, err
 	}
-	defer func() {
-		err = errors.Join(err, s.tree.Close())
-		s.tree = nil
-	}()
 	recorder := s.mender.Recorder(s.bounds(s.job.URL))
 	recorder.ForFile = true
 	s.enter(Recording, "Recording on %s", s.job.URL)
@@ -32,7 +34,7 @@ func (s *Session) Record(ctx context.Context, path string) (green int, red []sto
 		},
 	})
 	if err != nil {
-		return 0, nil, redactedError{err, s.options.Redactor}
+		return 0, nil, err
 	}
 	for _, t := range outcome.Tests {
 		if s.baseline.Trail(t.Key()) != nil {
@@ -42,7 +44,10 @@ func (s *Session) Record(ctx context.Context, path string) (green int, red []sto
 		}
 	}
 	if green == 0 {
-		first := s.options.Redactor.String(failure(outcome.First(outcome.Tests[0])))
+		first := "it did not run."
+		if len(outcome.Tests) > 0 {
+			first = failure(outcome.First(outcome.Tests[0]))
+		}
 		return 0, red, fault.Environment("no test is green there, so no baseline was written. The first: %s\nRecord a deployment on which the suite passes", first)
 	}
 	return green, red, s.baseline.Save(path, s.options.Redactor.String)

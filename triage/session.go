@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/darn-dev/darn/internal/config"
@@ -55,6 +56,8 @@ type Session struct {
 	recordOnly bool // the job's own baseline has no part in making a new one
 	// running is held by whatever runs Playwright or edits the tree, as they would upset each other.
 	running sync.Mutex
+	// deciding is held through a decision, so that publishing begins before one or after it.
+	deciding sync.Mutex
 
 	// These are set by prepare.
 	job      Job
@@ -73,11 +76,13 @@ type Session struct {
 	err         error
 	tests       []*test
 	byID        map[string]*test
-	applied     []string // the proposals of the last proof
+	applied     []string                  // the proposals of the last proof
+	reach       map[string][]locator.Site // the tests that can run an edit
 	handEdited  []string
 	unrepaired  map[locator.Site]bool // the tests that no earlier repair reaches
-	finishing   bool                  // only accepted edits count
-	due         int                   // requests for work that are not yet done
+	publishing  bool
+	finishing   bool // only accepted edits count
+	due         int  // requests for work that are not yet done
 	notices     []string
 	undo        [][]store.Proposal
 	holds       []func() // each lets go of a held page
@@ -93,7 +98,7 @@ func New(options Options) *Session {
 	now := time.Now()
 	s := &Session{
 		options: options, started: now, id: now.UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:4]), wake: make(chan struct{}, 1),
-		phase: Preparing, byID: map[string]*test{}, subscribers: map[*func(Event)]bool{}, due: 1,
+		phase: Preparing, byID: map[string]*test{}, reach: map[string][]locator.Site{}, subscribers: map[*func(Event)]bool{}, due: 1,
 	}
 	s.changes = sync.NewCond(&s.mu)
 	return s
@@ -124,10 +129,7 @@ func (s *Session) Run(ctx context.Context) error {
 			return nil
 		}
 	}
-	if ctx.Err() != nil {
-		err = errInterrupted
-	}
-	err = redactedError{err, s.options.Redactor}
+	err = s.tellable(ctx, err)
 	s.change("", func() { s.phase, s.err = Stopped, err })
 	if s.options.Attended && ctx.Err() != nil {
 		return nil // quitting is no error
@@ -136,6 +138,19 @@ func (s *Session) Run(ctx context.Context) error {
 }
 
 var errInterrupted = errors.New("interrupted\nNo unproved edit was left behind. Run the same command again")
+
+// tellable returns an error as people may read it.
+func (s *Session) tellable(ctx context.Context, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil && !errors.Is(err, workspace.ErrNotRestored):
+		return errInterrupted
+	case errors.Is(err, syscall.ENOSPC):
+		err = fmt.Errorf("%w\nThe disk is full. Free some space, and run again", err)
+	}
+	return redactedError{err, s.options.Redactor}
+}
 
 type redactedError struct {
 	error
@@ -147,6 +162,9 @@ func (e redactedError) Unwrap() error { return e.error }
 
 func (s *Session) prepare(ctx context.Context) error {
 	o := s.options
+	if err := probe.CheckArgs(o.Args); err != nil {
+		return err
+	}
 	job, err := o.Intake.Prepare(ctx, s.say)
 	if err != nil {
 		return err
@@ -158,6 +176,11 @@ func (s *Session) prepare(ctx context.Context) error {
 	if s.suite, err = probe.Open(job.Dir, o.Config.Playwright, o.Store.Dir(), secret.ChildEnv(o.Config.PassEnv)); err != nil {
 		return err
 	}
+	if s.tree, err = workspace.Open(ctx, s.suite.Dir, o.Store.Dir(), s.notify); err != nil {
+		return err
+	}
+	s.suite.RemoveLeftovers()
+	s.evidence = &evidence.Folder{Dir: o.Store.EvidenceDir(s.id), Redact: o.Redactor.String}
 	if s.diff, err = fediff.Parse(job.Diff); err != nil {
 		return err
 	}
@@ -177,11 +200,6 @@ func (s *Session) prepare(ctx context.Context) error {
 	if s.model != nil || o.Attended {
 		s.notify(notice)
 	}
-	if s.tree, err = workspace.Open(ctx, s.suite.Dir, o.Store.Dir(), s.say); err != nil {
-		return err
-	}
-	s.suite.RemoveLeftovers()
-	s.evidence = &evidence.Folder{Dir: o.Store.EvidenceDir(s.id), Redact: o.Redactor.String}
 	if err := s.readSource(); err != nil {
 		return err
 	}
@@ -199,15 +217,27 @@ func (s *Session) readSource() error {
 	if err != nil {
 		return err
 	}
-	mender := mend.New(mend.Options{
+	var mender *mend.Mender
+	mender = mend.New(mend.Options{
 		Dir: s.suite.Dir, Source: source.Open(s.suite.Dir, o.Config.Editable), Baseline: s.baseline, Diff: s.diff, Redactor: o.Redactor,
 		Prefer: o.Config.Prefer, KeepKind: slices.Equal(o.Config.Prefer, config.Default().Prefer), Attempts: o.Config.Limits.Attempts,
 		Model: s.model, ModelOnAll: o.Attended, Capture: s.evidence.Capture, Saved: saved, Refused: s.job.Refused, TimedOut: s.timedOut,
-		Changed: s.save,
+		Notify: s.notify,
+		Changed: func(p store.Proposal) {
+			// The model may still answer about source that a person has edited since.
+			if s.currentMender() == mender {
+				s.save(p)
+			}
+		},
 	})
 	unrepaired := beyondRepairs(s.job, s.suite.Dir, mender.Source)
 	s.change("", func() { s.mender, s.unrepaired = mender, unrepaired })
 	return nil
+}
+
+func (s *Session) currentMender() (mender *mend.Mender) {
+	s.with(func() { mender = s.mender })
+	return mender
 }
 
 func (s *Session) save(p store.Proposal) {
@@ -218,12 +248,38 @@ func (s *Session) save(p store.Proposal) {
 	s.change("", func() {})
 }
 
-// storable leaves out the run-time values of a chain that holds a secret. Such a proposal is found again, not resumed.
+// storable masks the secrets that have become known since a proposal was made, and leaves out the run-time values of
+// a chain that holds one. Such a proposal is found again, not resumed.
 func (s *Session) storable(p store.Proposal) store.Proposal {
+	mask := func(texts ...*string) {
+		for _, text := range texts {
+			*text = s.options.Redactor.String(*text)
+		}
+	}
+	maskAll := func(texts *[]string) {
+		*texts = slices.Clone(*texts)
+		for i := range *texts {
+			mask(&(*texts)[i])
+		}
+	}
+	maskSignals := func(of *store.Signals) {
+		mask(&of.Name, &of.Label, &of.Placeholder, &of.Text, &of.Alt, &of.Title, &of.TestID)
+		maskAll(&of.Surroundings)
+	}
 	p.Scope, p.Candidates = s.job.Scope, slices.Clone(p.Candidates)
-	for i, c := range p.Candidates {
+	mask(&p.Locator, &p.URL, &p.Reason, &p.Expected, &p.Observed, &p.Family, &p.ProofNote, &p.ModelNote)
+	if p.Before != nil {
+		p.Before = new(*p.Before)
+		maskSignals(p.Before)
+	}
+	for i := range p.Candidates {
+		c := &p.Candidates[i]
+		mask(&c.Locator)
+		maskAll(&c.Evidence)
+		maskAll(&c.Objections)
+		maskSignals(&c.Signals)
 		if text := c.Use.String() + c.With.String(); s.options.Redactor.String(text) != text {
-			p.Candidates[i].Use, p.Candidates[i].With = nil, nil
+			c.Use, c.With = nil, nil
 		}
 	}
 	return p

@@ -55,11 +55,11 @@ func (s *Session) buildState() *State {
 func (s *Session) isTriaged(t *test, stage Stage) bool {
 	switch {
 	case t.result.Expected == "skipped" && (s.wholeSuite() || t.swept):
-		return false
+		return t.report.Baseline // it ran there, so it skips itself over something on the page
 	case t.wanted:
 		return true
 	case t.bystander:
-		return stage == StageFixed || len(t.report.Withheld) > 0
+		return stage == StageFixed || len(t.report.Withheld) > 0 || t.runs == 0 && stage == StageReview
 	}
 	return len(t.proposals()) > 0 || stage == StageRegression || stage == StageReview && t.result.Ran()
 }
@@ -70,6 +70,8 @@ func (s *Session) verdictOn(t *test, proposals map[string]store.Proposal) (Stage
 	switch {
 	case t.stage != StageProbed:
 		return t.stage, ""
+	case t.runs == 0 && t.bystander:
+		return StageReview, "The time limit was reached before this test, which an edit reaches, was probed."
 	case t.runs == 0:
 		return StageReview, "The time limit was reached before this test was probed."
 	case t.report.Trespass != "":
@@ -103,6 +105,14 @@ func (s *Session) verdictOnRed(t *test, proposals map[string]store.Proposal) (St
 			return StageRegression, p.Reason
 		}
 		return StageReview, p.Reason
+	}
+	switch shared := s.mender.Touches(t.report); {
+	case t.result.Status == "passed":
+		return StageReview, "The test is marked as failing, and passes."
+	case t.crashed():
+		return StageReview, "The browser or its connection fails in this test: " + failure(t.result)
+	case len(shared) > 0 && len(t.report.Needed) == 0 && len(t.report.Trouble) == 0:
+		return StageReview, fmt.Sprintf("The test asks about the broken locator at %s without waiting for it, and fails: %s", proposals[shared[0]].Site, failure(t.result))
 	}
 	cause := report.ParseError(t.result.Error())
 	text := "the test fails at a step without a locator: " + strings.TrimSuffix(cause.Summary(), ".")

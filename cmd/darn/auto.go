@@ -7,7 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
+	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
@@ -21,6 +24,8 @@ import (
 
 // runAuto is the headless triage. Progress goes to stderr, and results to stdout.
 func runAuto(cmd *cobra.Command, flags *runFlags, summaryFile string, usage error) error {
+	// A reader that goes away, as head does, must not end darn while its edits are in the tree.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	var flow *prstate.Flow
 	var summary triage.Summary
 	var job *shardedJob
@@ -47,8 +52,8 @@ func runAuto(cmd *cobra.Command, flags *runFlags, summaryFile string, usage erro
 			sayTo(results)("A shard changes nothing. Give " + summaryFile + " to darn merge, with the summaries of the others.")
 		}
 	}
-	if failed := errors.Join(writeSummary(summaryFile, savedSummary{summary, job}), flow.ReportToActions(summary)); err == nil && failed != nil {
-		return failed
+	if failed := errors.Join(writeSummary(summaryFile, savedSummary{summary, job}), flow.ReportToActions(summary)); failed != nil {
+		return errors.Join(err, failed)
 	}
 	if err == nil && len(summary.Regressions)+len(summary.NeedsReview) > 0 {
 		return fault.ErrNeedsPerson
@@ -94,7 +99,7 @@ func writeSummary(path string, summary savedSummary) error {
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		write = func() error { return os.WriteFile(path, text, 0o644) }
 	}
-	if err := write(); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), write()); err != nil {
 		return fmt.Errorf("cannot write the summary: %w\nPass another --summary; the run is also kept in darn's state folder", err)
 	}
 	return nil

@@ -234,6 +234,9 @@ func (m *Mender) Keep(tests map[string][]store.TestRef) {
 	}
 }
 
+// Clash reports whether two proposals' chosen edits cannot both be made.
+func Clash(p, other store.Proposal) bool { return overlap(p.Choice().Edits, other.Choice().Edits) }
+
 func identify(parts ...string) string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))[:12]
 }

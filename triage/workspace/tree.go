@@ -23,11 +23,15 @@ import (
 	"github.com/darn-dev/darn/triage/store"
 )
 
+// ErrNotRestored means that the tree still holds edits that were to be taken back.
+var ErrNotRestored = errors.New("unproved edits could not be taken back")
+
 // Tree is a suite's folder, locked against other runs of darn.
 type Tree struct {
 	Dir string
 
 	lock    *os.File
+	say     func(string)
 	journal string
 	changed map[string]*change
 }
@@ -41,6 +45,10 @@ type change struct {
 
 // Open locks a folder, waiting for another run to end, and takes back what a killed run left there.
 func Open(ctx context.Context, dir, stateDir string, say func(string)) (*Tree, error) {
+	dir, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		return nil, err
+	}
 	lock, err := os.Open(dir)
 	if err != nil {
 		return nil, err
@@ -56,16 +64,12 @@ func Open(ctx context.Context, dir, stateDir string, say func(string)) (*Tree, e
 			return nil, errors.Join(context.Cause(ctx), lock.Close())
 		}
 	}
-	t := &Tree{Dir: dir, lock: lock, changed: map[string]*change{}}
+	t := &Tree{Dir: dir, lock: lock, say: say, changed: map[string]*change{}}
 	t.journal = filepath.Join(stateDir, "journals", fmt.Sprintf("%x.json", sha256.Sum256([]byte(dir))))
 	if text, err := os.ReadFile(t.journal); err == nil && json.Unmarshal(text, &t.changed) == nil {
 		say("Taking back the unproved edits of a run that was cut short.")
 	}
-	left, err := t.Restore()
-	for _, file := range left {
-		say(file + " has changed since darn edited it, and is left as it is.")
-	}
-	if err != nil {
+	if err := t.Restore(); err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
 	return t, nil
@@ -73,8 +77,7 @@ func Open(ctx context.Context, dir, stateDir string, say func(string)) (*Tree, e
 
 // Close takes back what has not been kept, and unlocks the folder.
 func (t *Tree) Close() error {
-	_, err := t.Restore()
-	return errors.Join(err, t.lock.Close())
+	return errors.Join(t.Restore(), t.lock.Close())
 }
 
 // Apply makes edits that were planned on the original files.
@@ -84,7 +87,7 @@ func (t *Tree) Apply(edits []store.Edit) error {
 		byFile[edit.File] = append(byFile[edit.File], edit)
 	}
 	for file, edits := range byFile {
-		if !filepath.IsLocal(file) {
+		if inside, _ := filepath.Rel(t.Dir, t.path(file)); !filepath.IsLocal(file) || !filepath.IsLocal(inside) {
 			return fmt.Errorf("%s lies outside the suite", file)
 		}
 		original, err := os.ReadFile(t.path(file))
@@ -93,7 +96,7 @@ func (t *Tree) Apply(edits []store.Edit) error {
 		}
 		edited, failed := source.ApplyEdits(original, edits)
 		if failed != nil {
-			return fmt.Errorf("editing %s: %w", file, failed)
+			return fmt.Errorf("editing %s: %w\nIt is left as it is. Run darn again", file, failed)
 		}
 		t.changed[file] = &change{Original: original, New: err != nil}
 		if err := t.write(file, edited); err != nil {
@@ -103,7 +106,14 @@ func (t *Tree) Apply(edits []store.Edit) error {
 	return nil
 }
 
-func (t *Tree) path(file string) string { return filepath.Join(t.Dir, filepath.FromSlash(file)) }
+// path follows links, which a write would otherwise replace.
+func (t *Tree) path(file string) string {
+	path := filepath.Join(t.Dir, filepath.FromSlash(file))
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
 
 func (t *Tree) write(file string, content []byte) error {
 	if err := t.note(file, content); err != nil {
@@ -112,7 +122,10 @@ func (t *Tree) write(file string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(t.path(file)), 0o755); err != nil {
 		return err
 	}
-	return renameio.WriteFile(t.path(file), content, 0o644)
+	if err := renameio.WriteFile(t.path(file), content, 0o644); err != nil {
+		return fmt.Errorf("editing %s: %w", file, err)
+	}
+	return nil
 }
 
 func (t *Tree) note(file string, content []byte) error {
@@ -146,15 +159,17 @@ func (t *Tree) Keep() error {
 	return nil
 }
 
-// Restore takes the edits back. It returns the files that someone has changed since, which it leaves alone.
-func (t *Tree) Restore() (left []string, err error) {
+// Restore takes the edits back. It names the files that someone has changed since, and leaves them alone.
+func (t *Tree) Restore() (err error) {
 	for _, file := range t.Files() {
 		c := t.changed[file]
-		now, _ := os.ReadFile(t.path(file))
+		now, unread := os.ReadFile(t.path(file))
 		switch {
+		case unread != nil && !errors.Is(unread, fs.ErrNotExist):
+			err = errors.Join(err, unread)
 		case bytes.Equal(now, c.Original):
 		case !slices.ContainsFunc(c.Written, func(written []byte) bool { return bytes.Equal(now, written) }):
-			left = append(left, file)
+			t.say(file + " has changed since darn edited it, and is left as it is. It may still hold an unproved edit.")
 		case c.New:
 			err = errors.Join(err, os.Remove(t.path(file)))
 		default:
@@ -162,7 +177,7 @@ func (t *Tree) Restore() (left []string, err error) {
 		}
 	}
 	if err != nil {
-		return left, fmt.Errorf("taking back unproved edits: %w\nThe next run of darn in this folder tries again", err)
+		return fmt.Errorf("%w: %w\nThe next run of darn in this folder tries again", ErrNotRestored, err)
 	}
-	return left, t.Keep()
+	return t.Keep()
 }

@@ -126,7 +126,12 @@ func (c *console) watch(rest time.Duration) {
 
 func (c *console) refresh() {
 	c.version++
-	c.state = c.Engine.State()
+	now := c.Engine.State()
+	// News takes the status line back from the answer to the last key.
+	if now.Links != c.state.Links || len(now.Notices) != len(c.state.Notices) || now.Err != nil && c.state.Err == nil {
+		c.flash = ""
+	}
+	c.state = now
 	c.byID = make(map[string]*store.Proposal, len(c.state.Proposals))
 	for i := range c.state.Proposals {
 		c.byID[c.state.Proposals[i].ID] = &c.state.Proposals[i]

@@ -85,6 +85,12 @@ func TestTestsWithoutABreakGiveTheirReason(t *testing.T) {
 	host(t, sampleEngine(func(state *triage.State) { state.Proposals = nil }), 80, 24).sees("No broken locator", "The total is wrong.")
 }
 
+func TestNewsReplacesAnOldMessage(t *testing.T) {
+	d := host(t, sampleEngine(), 80, 24).hit("a").sees("Accepted.")
+	d.engine.Change(func(state *triage.State) { state.Notices = append(state.Notices, "The model timed out.") })
+	d.sees("The model timed out.")
+}
+
 func TestStoppedRunSaysWhy(t *testing.T) {
 	engine := sampleEngine(func(state *triage.State) {
 		*state = triage.State{Phase: triage.Stopped, Err: errors.New("the site is down\nStart it, or pass --url")}

@@ -160,7 +160,7 @@ func TestARevertedEditIsNotMadeAgain(t *testing.T) {
 		s.job.Refused(editOf("pay", "checkout")), s.job.Refused(store.Edit{File: "pages/other.ts", Old: testID("buy")}),
 	}, "[true true false false]")
 	s.mend("buy", "purchase").publish()
-	w.has(w.tests.Issues()[0].Body, "1 locator", testID("checkout"), "A person refused this edit", "!"+testID("purchase"))
+	w.has(w.tests.Issues()[0].Body, "1 locator", "A person refused this edit", testID("checkout"), "!"+testID("purchase"))
 }
 
 func TestDarnMayReplaceItsOwnEdit(t *testing.T) {

@@ -42,10 +42,14 @@ func tested(s triage.Summary) int {
 
 func (w Writer) verdicts(s triage.Summary, link string) string {
 	repaired := section{heading: "Already repaired", items: slices.Concat(w.lines(s.Fixed, ""), w.lines(s.AlreadyRepaired, " (by an earlier run)"))}
-	repaired.lead = "These tests failed on outdated locators. The elements are still there, and the tests pass with new locators.\n\n" + link
+	repaired.lead = "These tests failed on outdated locators. The elements are still there, and the tests pass with new locators."
 	if len(s.Fixed) == 0 {
-		repaired.lead = "An earlier run mended the locators of these tests, and they pass with that repair.\n\n" + link
+		repaired.lead = "An earlier run mended the locators of these tests, and they pass with that repair."
 	}
+	if w.Commit != "" {
+		repaired.lead += " They need no change in this PR."
+	}
+	repaired.lead += "\n\n" + link
 	passing := section{heading: "Not reproduced", lead: "These tests passed unchanged.",
 		items: slices.Concat(w.lines(s.NotReproduced, ""), w.lines(s.Flaky, " (flaky: it failed first)"))}
 	if tested(s) == 0 {
@@ -124,11 +128,11 @@ func (w Writer) findings(summary triage.Summary, entries []triage.Entry, regress
 	}
 	items := make([]string, len(order))
 	for i, key := range order {
-		item := "#### " + w.prose(key.reason) + "\n\n" + bullet(Count(len(tests[key]), "test"), few(tests[key], 5, w.code, ", "))
+		item := "#### " + w.code(tests[key][0]) + "\n\n" + w.prose(key.reason) + "\n\n" + bullet("Also stops", few(tests[key][1:], 5, w.code, ", "))
 		if key.proposal != nil {
 			item += w.detail(key.proposal, regression)
 		}
-		items[i] = item + w.blame(key.proposal, regression) + "\n"
+		items[i] = strings.TrimSpace(item+w.blame(key.proposal, regression)) + "\n\n"
 	}
 	return items
 }

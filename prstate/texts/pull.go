@@ -1,6 +1,7 @@
 package texts
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -88,17 +89,25 @@ func (w Writer) Body(summary triage.Summary, repairs []branch.Repair) string {
 	top := fmt.Sprintf("darn mended %s for %s. Each edit was proved by a plain Playwright run that passed on the first attempt.\n\n",
 		Count(len(repairs), "locator"), w.Subject)
 	if slices.ContainsFunc(repairs, func(r branch.Repair) bool { return r.OnBaseline != nil && !*r.OnBaseline && !r.Bridged }) && !w.Issue {
-		top += "> **Mind the order.** Some of the new locators fail on the baseline, so merging this before the frontend PR turns " +
-			"the frontend's main branch red. Merge them together, or have darn write locators that fit both with `--bridge`.\n\n"
+		top += "> **Mind the order.** Some of the new locators need the frontend PR, so merging this first turns the tests of " +
+			"the frontend's main branch red. Merge the two together, or have darn write locators that fit both with `--bridge`.\n\n"
 	}
 	items := make([]string, len(repairs))
-	for i, repair := range repairs {
+	for i, repair := range inSourceOrder(repairs) {
 		items[i] = w.repair(repair)
 	}
 	return page(top, []section{
-		{heading: "Repairs", items: items},
 		{heading: "Left for people", items: slices.Concat(w.left("Possible regression", summary.Regressions), w.left("Needs review", summary.NeedsReview))},
-	}, "---\n\n"+w.judged()+"Commits that you add are kept. An edit that you revert is not made again, and neither is any if you close this PR.\n")
+		{heading: "Repairs", items: items},
+	}, "---\n\n"+w.judged()+"\nLater runs keep the commits that you add, and do not repeat an edit that you revert. Closing this PR rejects all its edits.\n")
+}
+
+// inSourceOrder is the order of the diff, beside which the description is read.
+func inSourceOrder(repairs []branch.Repair) []branch.Repair {
+	first := func(r branch.Repair) branch.Edit { return append(slices.Clip(r.Edits), branch.Edit{})[0] }
+	return slices.SortedStableFunc(slices.Values(repairs), func(a, b branch.Repair) int {
+		return cmp.Or(cmp.Compare(first(a).File, first(b).File), first(a).Line-first(b).Line)
+	})
 }
 
 func (w Writer) repair(r branch.Repair) string {
@@ -108,9 +117,11 @@ func (w Writer) repair(r branch.Repair) string {
 	}
 	text := "#### " + few(places, 3, w.code, ", ") + "\n\n" +
 		plain.Fence("diff", "- "+plain.Line(w.clean(r.Before, 600))+"\n+ "+plain.Line(w.clean(r.After, 600))) + "\n" +
-		bullet("Confidence", percent(r.Confidence)) +
-		bullet("Evidence", few(r.Evidence, 6, func(s string) string { return w.prose(strings.TrimSuffix(s, ".")) }, "; ")) +
-		bullet("Mends", few(r.Tests, 8, w.code, ", ")) + bullet("On the baseline", onBaseline(r)) + bullet("Model", w.prose(r.ModelNote))
+		bullet("Confidence that it is the same element", percent(r.Confidence))
+	for _, evidence := range r.Evidence[:min(6, len(r.Evidence))] {
+		text += "  - " + w.prose(strings.TrimSuffix(evidence, ".")) + "\n"
+	}
+	text += bullet("Mends", few(r.Tests, 8, w.code, ", ")) + bullet("On the baseline", onBaseline(r)) + bullet("Model", w.prose(r.ModelNote))
 	if r.Author != "" && r.Override {
 		text += bullet("Chosen against darn's advice by", w.code(r.Author))
 	} else {
@@ -128,7 +139,7 @@ func onBaseline(r branch.Repair) string {
 	case *r.OnBaseline:
 		return "also green"
 	}
-	return "fails"
+	return "fails, as it needs the changed frontend"
 }
 
 func (w Writer) left(kind string, entries []triage.Entry) []string {

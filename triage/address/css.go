@@ -22,6 +22,8 @@ type selector struct {
 var (
 	plainName = regexp.MustCompile(`^-?[A-Za-z_][\w-]*$`)
 	utility   = regexp.MustCompile(`^-?([mp][trblxyse]?|[wh]|d|z|gap|col|row|text|bg|border|font|flex|grid|items|justify|align|rounded|shadow|space|overflow|float|position|min|max)(-|$)|^(block|inline|hidden|relative|absolute|clearfix|odd|even|fade|in)$|(^|-)(enter|leave|appear|hover|motion|ltr|rtl|wave)(-|$)`)
+	// counted ids depend on how many widgets were made before.
+	counted = regexp.MustCompile(`[-_]\d+($|[-_])`)
 	simple    = regexp.MustCompile(`\[[^\]]*\]|:[\w-]+(?:\([^)]*\))?|[#.]?[A-Za-z_][\w-]*`)
 )
 
@@ -56,9 +58,9 @@ func marks(snapshot *page.Snapshot, e *page.Element, hints []string) []selector 
 		case name == snapshot.TestIDName():
 			add(attribute(name, value), 0, false)
 		case name == "id" && plainName.MatchString(value):
-			add("#"+value, 1, true)
+			add("#"+value, 1+4*boolean(counted.MatchString(value)), true)
 		case name == "id" || name == "name":
-			add(attribute(name, value), 1.8, true)
+			add(attribute(name, value), 1.8+4*boolean(counted.MatchString(value)), true)
 		case strings.HasPrefix(name, "data-"):
 			add(attribute(name, value), 2.9, false)
 		case name == "href" || name == "value" || name == "for":
@@ -82,7 +84,9 @@ func selectors(snapshot *page.Snapshot, e *page.Element, hints []string) []selec
 		if strings.HasPrefix(mark.text, "[") && !strings.HasPrefix(mark.text, "["+snapshot.TestIDName()) {
 			all = append(all, selector{tagged.text, mark.cost, mark.own})
 		} else {
-			all = append(all, mark, tagged)
+			// A class of one word, such as "next", is too common to stand alone.
+			common := 1.8 * boolean(mark.text[0] == '.' && len(words.SplitName(mark.text)) == 1)
+			all = append(all, selector{mark.text, mark.cost + common, mark.own}, selector{tagged.text, tagged.cost + common/2, mark.own})
 		}
 		for _, other := range own[:i] {
 			all = append(all, selector{other.text + mark.text, max(mark.cost, other.cost) + 1.2, mark.own || other.own})

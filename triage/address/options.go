@@ -106,9 +106,9 @@ func (w writer) semantic(e *page.Element) []option {
 	wording := match.ReadIntent(w.old, "").Wording
 	worded := wording != ""
 	addWorded := func(method locator.Method, text string, isData bool, link func(string) locator.Link) {
-		for i, variant := range w.variants(text) {
+		for i, variant := range w.variants(text, e.Text) {
 			for j, exact := range []bool{w.old.Exact, true} {
-				if l := link(variant); j == 0 && (!exact || i == 0) || !w.old.Exact && variant == text && j == 1 {
+				if l := link(variant); j == 0 && (!exact || variant == text) || !w.old.Exact && variant == text && j == 1 {
 					l.Exact = exact
 					rank := w.rank(method) + float64(i) + float64(j)/2 + 2*boolean(i == 0 && words.HasNumber(text) && !words.HasNumber(w.old.String()))
 					if w.KeepKind && w.old.Method != locator.CSS && !words.Same(text, wording) && slices.ContainsFunc([]string{e.Name, e.Label}, func(name string) bool { return words.Same(name, wording) }) {
@@ -170,10 +170,12 @@ func (w writer) parameters() []string { return w.Source.Parameters(w.old) }
 var aside = regexp.MustCompile(`\s*(?:[:(,*]|\s[-–—]\s|\s\d+$).*$`)
 
 // variants returns a text and the parts of it that could stand for it, as names often carry a count or a state.
-func (w writer) variants(text string) []string {
+func (w writer) variants(text, shown string) []string {
 	var all []string
 	add := func(variant string) {
-		if usable(variant) && !slices.Contains(all, variant) && strings.Contains(strings.ToLower(text), strings.ToLower(variant)) {
+		split := words.Split(variant)
+		stutters := len(slices.Compact(slices.Clone(split))) < len(split) // a name put together from a text and its label
+		if usable(variant) && !stutters && !slices.Contains(all, variant) && strings.Contains(strings.ToLower(text), strings.ToLower(variant)) {
 			all = append(all, variant)
 		}
 	}
@@ -182,6 +184,9 @@ func (w writer) variants(text string) []string {
 	add(strings.TrimFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
 	if wording := match.ReadIntent(w.old, "").Wording; len(wording) > 2 {
 		add(wording)
+	}
+	if len(shown) > 2 {
+		add(shown)
 	}
 	if short := aside.ReplaceAllString(text, ""); len(short) > 2 && !words.HasNumber(short) {
 		add(short)

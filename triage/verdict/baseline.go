@@ -98,6 +98,9 @@ func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
 			f.object(Broken, "the %s no longer shows %s", kind(m.Old), page.Quote(m.Old.Text))
 		}
 	}
+	if scene.Call.ChecksText() && m.Old.Text != m.New.Text && len(scene.Trouble) > 0 {
+		f.object(Broken, "the %s shows %s where it showed %s, and %s", kind(m.New), page.Quote(m.New.Text), page.Quote(m.Old.Text), scene.Trouble[0])
+	}
 	scene.guardStep(&f)
 	return f
 }

@@ -22,6 +22,7 @@ type selector struct {
 var (
 	plainName = regexp.MustCompile(`^-?[A-Za-z_][\w-]*$`)
 	utility   = regexp.MustCompile(`^-?([mp][trblxyse]?|[wh]|d|z|gap|col|row|text|bg|border|font|flex|grid|items|justify|align|rounded|shadow|space|overflow|float|position|min|max)(-|$)|^(block|inline|hidden|relative|absolute|clearfix|odd|even|fade|in)$|(^|-)(enter|leave|appear|hover|motion|ltr|rtl|wave)(-|$)`)
+	fleeting = []string{"blank", "empty", "dirty", "pristine", "touched", "untouched", "filled", "loading", "loaded", "ready", "visible"}
 	// counted ids depend on how many widgets were made before.
 	counted = regexp.MustCompile(`[-_]\d+($|[-_])`)
 	simple    = regexp.MustCompile(`\[[^\]]*\]|:[\w-]+(?:\([^)]*\))?|[#.]?[A-Za-z_][\w-]*`)
@@ -37,7 +38,8 @@ func marks(snapshot *page.Snapshot, e *page.Element, hints []string) []selector 
 	add := func(text string, cost float64, own bool) {
 		names := words.SplitName(text)
 		// A state that the old locator did not ask for may pass.
-		if words.LostState(names, hints) == "" || strings.HasPrefix(text, "#") || strings.HasPrefix(text, "[data-") {
+		passing := slices.ContainsFunc(words.Without(names, hints), func(word string) bool { return slices.Contains(fleeting, word) })
+		if words.LostState(names, hints) == "" && !passing || strings.HasPrefix(text, "#") || strings.HasPrefix(text, "[data-") {
 			all = append(all, selector{text, cost - 1.5*words.Covers(names, hints) - words.Covers(hints, names) + float64(len(text))/200, own})
 		}
 	}
@@ -156,7 +158,7 @@ func retouched(snapshot *page.Snapshot, old string, e *page.Element, hints []str
 	if rest := old[last:]; last > 0 && strings.ContainsAny(rest, "#.[") {
 		all = append(all, selector{rest, 3.8, false})
 		if first, _, cut := strings.Cut(old, " "); cut && len(first)+1 < last {
-			all = append(all, selector{first + " " + rest, 2.4, false})
+			all = append(all, selector{first + " " + rest, 0, false})
 		}
 	}
 	return all

@@ -140,6 +140,10 @@ func (w writer) semantic(e *page.Element) []option {
 		locator.Label: e.Label, locator.Placeholder: e.Attrs["placeholder"], locator.AltText: e.Attrs["alt"], locator.Title: e.Attrs["title"], locator.ByText: e.Text,
 	} {
 		isData := method == locator.ByText && !e.Control() && !e.Is(page.Pointer)
+		// The text around a control, such as a dropdown's, is its value.
+		if method == locator.ByText && !e.Control() && slices.ContainsFunc(w.Page.Below(e), (*page.Element).Control) && !words.Same(text, wording) {
+			continue
+		}
 		if method != locator.ByText || !e.Is(page.Editable) || w.Call.Points() {
 			addWorded(method, text, isData, func(value string) locator.Link { return locator.By(method, value) })
 		}

@@ -268,7 +268,7 @@ func (s *search) options(from, to int) []option {
 			o.rank += float64(i)*0.15 + 2*step*boolean(!last && i > 0 && len(s.Finding.Scope) > 0)
 			// An index is worth losing, except where the test checks what comes first.
 			if slices.ContainsFunc(s.Chain[from:to], locator.Link.Positional) {
-				o.rank += 8*step*boolean(!s.Call.Acts() && match.Record(e) != nil) - 1
+				o.rank += 8*step*boolean(!s.Call.Acts() && len(match.Series(cmp.Or(match.Record(e), e))) > 1) - 1
 			}
 			if (!list || !o.own || w.worded() && o.links[0].Method == old.Method) && s.keepsMeaning(w, o.links) {
 				all = append(all, w.withFilters(o)...)

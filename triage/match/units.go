@@ -87,6 +87,15 @@ func Peers(e *page.Element) []*page.Element {
 	})
 }
 
+// Series returns those of e's peers that share a class with it, as the entries of a list do and a toolbar's parts do not.
+func Series(e *page.Element) []*page.Element {
+	own := e.Classes()
+	return slices.DeleteFunc(Peers(e), func(other *page.Element) bool {
+		shared := slices.ContainsFunc(other.Classes(), func(class string) bool { return slices.Contains(own, class) })
+		return !shared && e.Tag != "tr" && len(own) > 0 && len(other.Classes()) > 0
+	})
+}
+
 // Record returns the row, list item or card that e belongs to, or nil.
 func Record(e *page.Element) *page.Element {
 	for at := range e.Upwards() {

@@ -167,7 +167,7 @@ func (scene Scene) guardPosition(f *Finding, old, now *page.Element) {
 	if was, is := match.Record(old), match.Record(now); was != nil && is != nil && len(match.Peers(was)) > 1 {
 		old, now = was, is
 	}
-	before, after := match.Peers(old), match.Peers(now)
+	before, after := match.Series(old), match.Series(now)
 	from, to := slices.Index(before, old), slices.Index(after, now)
 	last := slices.ContainsFunc(scene.Chain, func(l locator.Link) bool { return l.Method == locator.Last }) || strings.Contains(selectors, "last")
 	moved := from != to

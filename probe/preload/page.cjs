@@ -145,7 +145,7 @@ exports.read = () => {
       if (name !== 'style' && !name.startsWith('on') && !(field && name === 'value')) (row.attrs ??= {})[name] = value.slice(0, MAX_TEXT);
     }
     const index = elements.push(row) - 1;
-    if (el.localName === 'svg' || el.localName === 'textarea') return row;
+    if (el.localName === 'svg' || (el.localName === 'textarea' && !el.readOnly)) return row;
     if (el.shadowRoot) findLabels(el.shadowRoot);
     for (const from of el.shadowRoot ? [el.shadowRoot, el] : [el]) {
       let previous;

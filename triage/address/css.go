@@ -22,10 +22,10 @@ type selector struct {
 var (
 	plainName = regexp.MustCompile(`^-?[A-Za-z_][\w-]*$`)
 	utility   = regexp.MustCompile(`^-?([mp][trblxyse]?|[wh]|d|z|gap|col|row|text|bg|border|font|flex|grid|items|justify|align|rounded|shadow|space|overflow|float|position|min|max)(-|$)|^(block|inline|hidden|relative|absolute|clearfix|odd|even|fade|in)$|(^|-)(enter|leave|appear|hover|motion|ltr|rtl|wave)(-|$)`)
-	fleeting = []string{"blank", "empty", "dirty", "pristine", "touched", "untouched", "filled", "loading", "loaded", "ready", "visible"}
+	fleeting  = []string{"blank", "empty", "dirty", "pristine", "touched", "untouched", "filled", "loading", "loaded", "ready", "visible"}
 	// counted ids depend on how many widgets were made before.
 	counted = regexp.MustCompile(`[-_]\d+($|[-_])`)
-	simple    = regexp.MustCompile(`\[[^\]]*\]|:[\w-]+(?:\([^)]*\))?|[#.]?[A-Za-z_][\w-]*`)
+	simple  = regexp.MustCompile(`\[[^\]]*\]|:[\w-]+(?:\([^)]*\))?|[#.]?[A-Za-z_][\w-]*`)
 )
 
 func attribute(name, value string) string {

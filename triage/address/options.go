@@ -183,7 +183,7 @@ func (w writer) variants(text, shown string) []string {
 			all = append(all, variant)
 		}
 	}
-	add(strings.TrimRight(text, " *"))
+	add(strings.Trim(text, " *:"))
 	add(text)
 	add(strings.TrimFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
 	if wording := match.ReadIntent(w.old, "").Wording; len(wording) > 2 {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/darn-dev/darn/internal/fault"
 	"github.com/darn-dev/darn/triage/store"
+	"github.com/darn-dev/darn/triage/words"
 )
 
 const (
@@ -181,6 +182,43 @@ func (d *Diff) Adds(signals ...string) (hunk *store.Hunk, fresh bool) {
 		}
 	}
 	return hunk, false
+}
+
+var component = regexp.MustCompile(`^<((?:[A-Z]\w*\.?)+|[a-z]+(?:-[a-z]+)+)`)
+
+// Swap is a component that a change brings in where it takes out another.
+type Swap struct {
+	Old, New string
+	Hunk     *store.Hunk
+}
+
+// Swaps returns the components added to the files that lose a component named by some of these words. A library's
+// classes are named after its components, and stand in no diff of the app.
+func (d *Diff) Swaps(names []string) []Swap {
+	if d == nil {
+		return nil
+	}
+	var swaps []Swap
+	for _, b := range d.blocks {
+		at := slices.IndexFunc(b.removed, func(p *piece) bool {
+			found := component.FindStringSubmatch(p.text)
+			return found != nil && len(words.Without(words.SplitName(found[1]), names)) == 0
+		})
+		if at < 0 {
+			continue
+		}
+		for _, other := range d.blocks {
+			for _, p := range other.added {
+				if other.file != b.file || len(swaps) >= 200 {
+					break
+				}
+				if found := component.FindStringSubmatch(p.text); found != nil && !slices.ContainsFunc(swaps, func(s Swap) bool { return s.New == found[1] }) {
+					swaps = append(swaps, Swap{component.FindStringSubmatch(b.removed[at].text)[1], found[1], other.quote(p.line)})
+				}
+			}
+		}
+	}
+	return swaps
 }
 
 // Suspect returns the change whose hunk shares the most with a page's signals and a failure's words, or nil.

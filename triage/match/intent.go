@@ -61,6 +61,17 @@ func ReadIntent(link locator.Link, variable string) Intent {
 	return in
 }
 
+// KeepHintsOf drops the hints that nothing on a page answers, such as an old library's prefix, as they only dilute the rest.
+func (in *Intent) KeepHintsOf(snapshot *page.Snapshot) {
+	missing := in.Hints
+	for _, e := range snapshot.Elements {
+		if len(missing) > 0 {
+			missing = words.Without(missing, append(Vocabulary(nil, e), words.Split(e.Name)...))
+		}
+	}
+	in.Hints = words.Without(in.Hints, missing)
+}
+
 func (in *Intent) readSelector(selector string) {
 	for _, found := range selectorText.FindAllStringSubmatch(selector, -1) {
 		in.Wording = strings.Join(found[1:], "")
@@ -100,13 +111,21 @@ type Fit struct {
 var tagWords = map[string]string{
 	"tr": "table row", "td": "table cell", "th": "table header head", "tbody": "table body", "thead": "table head", "li": "list item",
 	"a": "link", "button": "btn button", "input": "input field", "textarea": "input field", "select": "select dropdown", "p": "text",
-	"img": "image", "dialog": "modal", "h1": "title", "h2": "title", "h3": "title", "h4": "title", "pre": "code",
+	"img": "image", "dialog": "modal", "footer": "actions", "h1": "title", "h2": "title", "h3": "title", "h4": "title", "pre": "code",
+}
+
+// classSynonyms are what one library calls what another calls otherwise.
+var classSynonyms = map[string][]string{
+	"modal": {"dialog"}, "dialog": {"modal"}, "btn": {"button"}, "footer": {"actions"}, "actions": {"footer"}, "tbody": {"table", "body"},
+	"pagination": {"pager", "paginate"}, "paging": {"pager", "paginate", "pagination"}, "prev": {"previous"}, "previous": {"prev"},
+	"badge": {"label", "chip", "tag"}, "tag": {"chip", "badge"}, "chip": {"tag", "badge"}, "card": {"panel"}, "panel": {"card"},
+	"search": {"filter"}, "filter": {"search"}, "invalid": {"error"}, "error": {"invalid"}, "header": {"heading", "head", "title"},
 }
 
 // Fit measures one element.
 func (in Intent) Fit(units *Units, e *page.Element) Fit {
 	fit := Fit{Element: e, Kind: in.kinship(e)}
-	own := in.vocabulary(units, e)
+	own := Vocabulary(units, e)
 	var total mean
 	if in.Wording != "" {
 		for _, wording := range units.Wordings(e) {
@@ -124,9 +143,9 @@ func (in Intent) Fit(units *Units, e *page.Element) Fit {
 	if len(in.Hints) > 0 {
 		around := slices.Clone(own)
 		for at := e.Up; at != nil && at.Depth > 1; at = at.Up {
-			around = append(around, in.vocabulary(nil, at)...)
+			around = append(around, Vocabulary(nil, at)...)
 		}
-		total.add(1.5, 0.6*words.Covers(around, in.Hints)+0.4*words.Covers(own, in.Hints))
+		total.add(2.5, 0.6*words.Covers(around, in.Hints)+0.4*words.Covers(own, in.Hints))
 	}
 	total.add(2, fit.Kind)
 	fit.Score = total.sum / total.weight
@@ -136,8 +155,12 @@ func (in Intent) Fit(units *Units, e *page.Element) Fit {
 	return fit
 }
 
-func (in Intent) vocabulary(units *Units, e *page.Element) []string {
+// Vocabulary returns the words by which a developer would name an element. Without units, those of its markup alone.
+func Vocabulary(units *Units, e *page.Element) []string {
 	all := slices.Concat(ClassWords(e.Attrs["class"]), words.SplitName(e.Attrs["id"]+" "+e.Role+" "+e.Attrs["type"]+" "+tagWords[e.Tag]))
+	for _, word := range all {
+		all = append(all, classSynonyms[word]...)
+	}
 	if units == nil {
 		return all
 	}
@@ -168,7 +191,7 @@ func has(e *page.Element, value string) bool {
 		}
 	}
 	for _, own := range e.Attrs {
-		if own == value {
+		if own == value || len(value) > 6 && words.Same(own, value) {
 			return true
 		}
 	}

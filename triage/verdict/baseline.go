@@ -69,7 +69,11 @@ func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
 		f.credit(2*max(m.Near, 0.5), "it has the same neighbours as on the baseline")
 	}
 	supported := scene.creditDiff(&f, slices.Concat(old, match.Identifiers(scene.Before.Page, m.Old)), pairing.New(), m.New)
-	f.Firm = shared >= 0 || m.Identifier != "" || supported
+	shows := scene.shows(m.New) && m.Classes >= 0.6
+	if shows && shared < 0 {
+		f.credit(1.5, "it keeps its class, and shows the text that the test expects")
+	}
+	f.Firm = shared >= 0 || m.Identifier != "" || supported || shows
 	if m.Margin >= 0.15 {
 		f.credit(0.8, "no other element that is new or unclaimed comes close")
 	}
@@ -92,7 +96,7 @@ func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
 		followList(&f, pairing, list, m)
 	}
 	// While an assertion's text differs, the element that will show it may be yet to come.
-	if scene.Call.ChecksText() && m.Words < sameWords && m.Identifier == "" {
+	if scene.Call.ChecksText() && m.Words < sameWords && m.Identifier == "" && !shows {
 		f.Early = false
 		if !supported && m.Words < 0.5 {
 			f.object(Broken, "the %s no longer shows %s", kind(m.Old), page.Quote(m.Old.Text))

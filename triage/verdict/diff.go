@@ -80,19 +80,20 @@ func (scene Scene) explainAbsence(text string) (Weight, string, string) {
 
 // newDialog returns a dialog that is open here and was not on the baseline.
 func (scene Scene) newDialog() *page.Element {
-	open := func(snapshot *page.Snapshot) *page.Element {
-		for _, e := range snapshot.Elements {
-			if slices.Contains(dialogs, e.Role) && e.Is(page.Visible) {
-				return e
-			}
-		}
+	if scene.Before == nil || openDialog(scene.Before.Page) != nil {
 		return nil
 	}
-	if scene.Before == nil || open(scene.Before.Page) != nil {
-		return nil
-	}
-	if dialog := open(scene.Page); dialog != nil && !words.TellsOfFailure(dialog.Text) {
+	if dialog := openDialog(scene.Page); dialog != nil && !words.TellsOfFailure(dialog.Text) {
 		return dialog
+	}
+	return nil
+}
+
+func openDialog(snapshot *page.Snapshot) *page.Element {
+	for _, e := range slices.Backward(snapshot.Elements) {
+		if slices.Contains(dialogs, e.Role) && e.Is(page.Visible) {
+			return e
+		}
 	}
 	return nil
 }

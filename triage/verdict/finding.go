@@ -221,3 +221,14 @@ func Offered(scene Scene, own []Finding, found []*page.Element) Finding {
 	f.settle()
 	return f
 }
+
+// shows reports whether an element has the text that the step's assertion expects.
+func (scene Scene) shows(e *page.Element) bool {
+	if !scene.Call.ChecksText() || scene.Call.Not || len(scene.Call.Texts) == 0 || !e.Is(page.Visible) {
+		return false
+	}
+	expected := scene.Call.Texts[0]
+	text := locator.Text{Value: cmp.Or(expected.Pattern, expected.String), Regex: expected.Pattern != "", Flags: expected.Flags}
+	matches, _ := page.TextTest(text, !expected.Substring)
+	return matches(e.Text)
+}

@@ -41,6 +41,7 @@ func byIntent(scene Scene) []Finding {
 		variable = scene.Variable(link)
 	}
 	q.intent = match.ReadIntent(link, variable)
+	q.intent.KeepHintsOf(scene.Page)
 	q.changes = scene.Diff.Changes(slices.Concat([]string{q.intent.Wording}, q.intent.Exact, q.intent.Context)...)
 	if len(scene.Found()) > 1 {
 		return q.amongMatches()
@@ -104,19 +105,23 @@ func (q inquiry) guesses() []guess {
 	rest := q.Chain[q.at+1:]
 	last := !slices.ContainsFunc(rest, func(l locator.Link) bool { return !l.Positional() && l.Method != locator.Filter })
 	fits, loose := eligible(q.Call), q.loosened()
+	modal := openDialog(q.Page)
 	var all []guess
 	for _, e := range q.pool() {
-		if e.Depth < 2 || last && !fits(e) {
+		if e.Depth < 2 || last && !fits(e) || q.intent.Role != "" && e.Role == "" && q.isLabel(e) {
 			continue
 		}
 		g := guess{Fit: q.intent.Fit(q.units, e), diff: supportFor(q.changes, q.units, e), loosely: slices.Contains(loose, e)}
-		g.shows = last && q.shows(e)
+		g.shows = last && q.shows(e) && !slices.ContainsFunc(q.Page.Below(e), func(inner *page.Element) bool { return inner.Text != e.Text && q.shows(inner) })
 		g.total = g.Score + 0.5*boolean(g.diff.strength > 0) + 0.002*float64(min(g.diff.strength, 100)) + 0.3*boolean(g.loosely) + 0.35*boolean(g.shows)
 		if last && q.Call.Points() {
 			g.total += 0.1*boolean(e.Control()) + 0.05*boolean(e.Is(page.Pointer)) - 0.1
 		}
 		if last && q.Call.ChecksText() && len(q.Call.Texts) > 0 && !q.Call.Not && !g.shows {
 			g.total -= 0.15
+		}
+		if modal != nil && q.Call.Acts() && !modal.Holds(e) && e.Closest("listbox", "menu") == nil {
+			g.total -= 0.25
 		}
 		if g.total > 0.25 {
 			all = append(all, g)
@@ -134,6 +139,10 @@ func (q inquiry) guesses() []guess {
 	}
 	slices.SortStableFunc(kept, byTotal)
 	return kept
+}
+
+func (q inquiry) isLabel(e *page.Element) bool {
+	return len(e.Text) < 100 && slices.ContainsFunc(q.units.Members(e), func(member *page.Element) bool { return member.Tag == "label" })
 }
 
 func (q inquiry) overlaps(a, b guess) bool {
@@ -188,21 +197,11 @@ func (q inquiry) loosened() []*page.Element {
 	return q.Find(append(slices.Clone(q.Chain[:q.at]), link))
 }
 
-func (q inquiry) shows(e *page.Element) bool {
-	if !q.Call.ChecksText() || q.Call.Not || len(q.Call.Texts) == 0 || !e.Is(page.Visible) {
-		return false
-	}
-	expected := q.Call.Texts[0]
-	text := locator.Text{Value: cmp.Or(expected.Pattern, expected.String), Regex: expected.Pattern != "", Flags: expected.Flags}
-	matches, _ := page.TextTest(text, !expected.Substring)
-	return matches(e.Text)
-}
-
 func (q inquiry) weigh(guesses []guess, index int) Finding {
 	g := guesses[index]
 	e := g.Element
 	f := Finding{Targets: g.targets, Scope: g.scope, Claim: fmt.Sprintf("%s is now the %s", q.subject(), e)}
-	f.points = 3 * (min(g.total, 1.2) - 0.6)
+	f.points = 3 * (min(g.total, 1.2) - 0.15)
 	alone := func(has func(guess) bool) bool {
 		return has(g) && !slices.ContainsFunc(guesses, func(other guess) bool { return other.Element != e && has(other) })
 	}
@@ -217,8 +216,8 @@ func (q inquiry) weigh(guesses []guess, index int) Finding {
 		f.credit(1.6, "it alone reads %s", page.Quote(g.Wording))
 		// A link of the same name in a menu or footer may always have been there.
 		moved := g.Kind < 1 && e.Role == "link" && e.Closest("navigation", "contentinfo", "banner") != nil
-		unlike := q.intent.Role != "" && e.Role == "" && !q.Call.ChecksText() && (e.Tag == "label" || !e.Is(page.Pointer))
-		f.Firm = f.Firm || (added != nil || !moved && !unlike && !slices.ContainsFunc(q.changes, fediff.Change.Deleted))
+		unlike := q.intent.Role != "" && e.Role == "" && !q.Call.ChecksText() && !e.Is(page.Pointer)
+		f.Firm = f.Firm || !unlike && (added != nil || !moved && !slices.ContainsFunc(q.changes, fediff.Change.Deleted))
 		f.Early = f.Early || added != nil
 	case change == words.Corrected && alone(func(o guess) bool { return o.Words >= g.Words-0.1 && o.Kind > 0 }):
 		f.credit(2, "the test misspells %s", page.Quote(g.Wording))
@@ -235,6 +234,13 @@ func (q inquiry) weigh(guesses []guess, index int) Finding {
 	if alone(func(o guess) bool { return o.shows }) {
 		f.credit(1.2, "it alone shows the text that the test expects")
 		f.Firm = f.Firm || q.intent.Wording == "" && q.telling(e)
+	}
+	rival := func(o guess) bool {
+		return o.total > g.total-0.07 && (o.Element == e || !o.Element.Holds(e) && !e.Holds(o.Element))
+	}
+	if swap := q.swapFor(g); !f.Firm && swap != nil && alone(rival) {
+		f.credit(1.4, "the frontend diff swaps the component <%s> for <%s> in %s", swap.Old, swap.New, swap.Hunk.File)
+		f.Firm, f.Hunk = true, swap.Hunk
 	}
 	f.Hunk = cmp.Or(f.Hunk, added)
 	if index > 0 {
@@ -273,6 +279,31 @@ func (q inquiry) guard(f *Finding, g guess) {
 	}
 	f.Targets = targets
 	q.guardStep(f)
+}
+
+// swapFor returns the change of component that explains a guess, where the locator names the classes of a library that
+// has left the page altogether.
+func (q inquiry) swapFor(g guess) *fediff.Swap {
+	classes := slices.Concat(q.intent.Context, q.intent.Exact)
+	names := words.SplitName(strings.Join(classes, " "))
+	if len(names) < 2 || !g.shows && g.Names < 0.4 && len(q.intent.Exact) > 0 {
+		return nil
+	}
+	for _, e := range q.Page.Elements {
+		if slices.Contains(match.ClassWords(e.Attrs["class"]), names[0]) {
+			return nil
+		}
+	}
+	have := match.Vocabulary(nil, g.Element)
+	for at := g.Element.Up; at != nil && len(q.intent.Exact) == 0 && g.Element.Depth-at.Depth < 3; at = at.Up {
+		have = append(have, match.Vocabulary(nil, at)...)
+	}
+	for _, swap := range q.Diff.Swaps(names) {
+		if len(words.Without(words.SplitName(swap.New), have)) == 0 {
+			return &swap
+		}
+	}
+	return nil
 }
 
 // withinContext reports whether the containers that the selector names are still around e, in some spelling.

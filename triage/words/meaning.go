@@ -42,7 +42,7 @@ func Compare(old, now string) (change Change, was, is string) {
 	switch {
 	case old == now:
 		return Unchanged, "", ""
-	case Garbage(now) && !Garbage(old):
+	case Garbage(now) && !Garbage(old) && !strings.Contains(old, now):
 		return Garbled, old, now
 	case len(after) == 0 && len(before) > 0:
 		return Lost, old, ""

@@ -238,6 +238,9 @@ func (c *console) tabLine(width int) string {
 		}
 		if i == c.active {
 			labels[i] = c.st.Title("[" + number + t.name + "]")
+			if gap == "" && i > 0 {
+				labels[i] = " " + labels[i]
+			}
 		} else {
 			labels[i] = " " + c.st.Dim(number+t.name) + gap
 		}

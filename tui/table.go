@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/darn-dev/darn/themes"
 	"github.com/darn-dev/darn/tui/layout"
@@ -267,8 +268,11 @@ func (v *tableView) detail(row *Row, width int) (lines []string) {
 		}
 		if section.Diff {
 			lines = append(lines, layout.Diff(v.st, section.Text, width)...)
-		} else {
-			lines = append(lines, layout.Wrap(v.st.Text, section.Text, width)...)
+			continue
+		}
+		for line := range strings.Lines(section.Text) { // an outline keeps its indentation when it wraps
+			text := strings.TrimLeft(line, " ")
+			lines = append(lines, layout.Hang(layout.Gap(min(len(line)-len(text), width/2)), v.st.Text, text, width)...)
 		}
 	}
 	return lines

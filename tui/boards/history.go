@@ -218,7 +218,7 @@ func activity(views analyze.Views, _ []store.Run) (tui.Table, error) {
 	for _, a := range all {
 		table.Rows = append(table.Rows, tui.Row{
 			Key: fmt.Sprint(a.Run, a.Analysis), Tone: map[string]tui.Tone{analyze.Done: tui.Good, analyze.Failed: tui.Bad}[a.Status],
-			Cells:  []string{when(a.Started), a.Analysis, a.Status, a.Duration.Round(time.Millisecond).String(), a.Summary},
+			Cells:  []string{when(a.Started), a.Analysis, a.Status, max(a.Duration, time.Millisecond).Round(time.Millisecond).String(), a.Summary},
 			Detail: detail(tui.Section{Title: "Output of " + a.Analysis, Text: a.Summary}),
 		})
 	}

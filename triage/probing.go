@@ -26,14 +26,15 @@ func (s *Session) probe(parent context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(parent, s.options.Config.Limits.Time, errTimeLimit)
 	defer cancel()
 	err := s.probeRounds(ctx)
-	if errors.Is(err, errTimeLimit) && parent.Err() == nil {
+	late := errors.Is(err, errTimeLimit) && parent.Err() == nil
+	if late {
 		s.notify(fmt.Sprintf("The time limit of %s was reached. What was found is proved, and the rest goes to review.", s.options.Config.Limits.Time))
 		err = s.countTheRest(parent)
 	}
 	s.change("", func() {
 		users := map[string][]store.TestRef{}
 		for _, t := range s.tests {
-			t.stage = StageProbed
+			t.stage, t.unconfirmed = StageProbed, late && s.isDue(t)
 			for _, id := range t.proposals() {
 				users[id] = append(users[id], mend.Ref(t.Test))
 			}

@@ -21,17 +21,18 @@ type test struct {
 	swept     bool // nobody named it: it came with a shard of the whole suite
 	reported  report.Cause
 
-	stage    Stage
-	recorded bool // the baseline has had its turn
-	runs     int
-	failures int // in a row, with the same locators
-	flaky    bool
-	wasRed   bool // before a person edited the source
-	result   probe.Result
-	report   mend.Report
-	proofs   map[string]probe.Result // by the edits that bear on it
-	proof    probe.Result            // with the edits that stand
-	inProof  bool
+	stage       Stage
+	recorded    bool // the baseline has had its turn
+	runs        int
+	failures    int // in a row, with the same locators
+	flaky       bool
+	unconfirmed bool // time ran out before it could be probed again
+	wasRed      bool // before a person edited the source
+	result      probe.Result
+	report      mend.Report
+	proofs      map[string]probe.Result // by the edits that bear on it
+	proof       probe.Result            // with the edits that stand
+	inProof     bool
 }
 
 // chooseTests resolves the job's tests. With none named, the first run itself says which there are.

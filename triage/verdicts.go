@@ -80,6 +80,9 @@ func (s *Session) verdictOn(t *test, proposals map[string]store.Proposal) (Stage
 		return StageReview, "The test is skipped here, and a skipped test is not a repaired one."
 	case !t.result.Ran():
 		return StageReview, "The test could not run, as a setup or serial test before it failed."
+	case !t.result.Green() && t.unconfirmed:
+		_, reason := s.verdictOnRed(t, proposals)
+		return StageReview, strings.TrimSuffix(reason, ".") + ", but the time limit came before a second run."
 	case !t.result.Green():
 		return s.verdictOnRed(t, proposals)
 	case len(needs) > 0 || t.wasRed:

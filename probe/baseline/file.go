@@ -42,7 +42,7 @@ func (b *Baseline) Save(path string, redact func(string) string) error {
 	}
 	defer func() { _ = file.Cleanup() }()
 	packer := gzip.NewWriter(file)
-	if err := errors.Join(b.write(json.NewEncoder(packer), redact), packer.Close()); err != nil {
+	if err := errors.Join(b.write(json.NewEncoder(packer), remembered(redact)), packer.Close()); err != nil {
 		return fmt.Errorf("writing the baseline: %w", err)
 	}
 	return file.CloseAtomicallyReplace()

@@ -9,6 +9,19 @@ import (
 
 // Secrets are masked when a baseline is saved, not as it is recorded: a password is known only once it has been typed.
 
+// remembered redacts each text once. Pages repeat theirs, and a long run knows thousands of session tokens.
+func remembered(redact func(string) string) func(string) string {
+	done := map[string]string{}
+	return func(text string) string {
+		safe, known := done[text]
+		if !known {
+			safe = redact(text)
+			done[text] = safe
+		}
+		return safe
+	}
+}
+
 func (t *Trail) redacted(redact func(string) string) *Trail {
 	all := func(texts []string) []string {
 		texts = slices.Clone(texts)

@@ -235,7 +235,8 @@ func reorder(d *draft) bool {
 		own = own.Up
 	}
 	other := pick(d, own.Up.Kids...)
-	if !d.knownByWords() || other == own || !other.Is(page.Visible) || other.Tag != own.Tag {
+	// A test that reads what stands somewhere may be checking the order.
+	if !d.knownByWords() || d.call.ChecksText() || other == own || !other.Is(page.Visible) || other.Tag != own.Tag {
 		return false
 	}
 	i, j, box := position(own), position(other), own.Box

@@ -95,7 +95,7 @@ func selectors(snapshot *page.Snapshot, e *page.Element, hints []string) []selec
 		}
 	}
 	if e.Tag != "div" && e.Tag != "span" {
-		all = append(all, selector{e.Tag, 5.5, false})
+		all = append(all, selector{e.Tag, 9, false})
 	}
 	return all
 }

@@ -72,6 +72,15 @@ func (w writer) options(e *page.Element) []option {
 			all = append(all, option{slices.Concat(locator.Locator{locator.Select(around.text)}, inner.links), max(inner.rank, css+5) + around.cost/2 + inner.rank/100, inner.own || around.own})
 		}
 	}
+	// An element with no name of its own, such as a label around a radio button, is known by the control in it.
+	if inner := w.Page.Below(e); len(semantic) == 0 && len(inner) < 12 {
+		for _, control := range inner {
+			if control.Control() && control.Role != "" && usable(control.Name) {
+				has := locator.Link{Method: locator.Filter, Has: locator.Locator{locator.Named(control.Role, control.Name)}}
+				all = append(all, option{locator.Locator{locator.Select(e.Tag), has}, css + 8, true})
+			}
+		}
+	}
 	for _, around := range w.scopes(e) {
 		for _, inner := range semantic {
 			all = append(all, option{slices.Concat(around.links, inner.links), max(inner.rank+1, min(css, w.rank(locator.TestID)+step)-4) + around.rank + inner.rank/100, inner.own || around.own})

@@ -172,10 +172,21 @@ func (s *search) run() (choices []Choice, whole bool, err error) {
 		choices = append(choices, s.try(span[0], span[1], true)...)
 	}
 	if len(choices) == 0 && end < len(s.Chain) {
-		return s.try(from, from+1, false), false, s.why
+		// A scope that has lost its role or name may take the links after it along.
+		if choices = s.try(from, len(s.Chain), true); len(choices) == 0 || s.keepsScope(from) {
+			if partial := s.try(from, from+1, false); len(partial) > 0 || len(choices) == 0 {
+				return partial, false, s.why
+			}
+		}
 	}
 	slices.SortStableFunc(choices, func(a, b Choice) int { return cmp.Compare(a.rank, b.rank) })
 	return choices[:min(len(choices), alternatives)], true, s.why
+}
+
+// keepsScope reports whether a link still has a counterpart of its own kind, so that it is worth mending by itself.
+func (s *search) keepsScope(link int) bool {
+	l := s.Chain[link]
+	return l.Method != locator.Role || l.Name == nil || s.Finding.Targets[0].Closest(l.Arg.Value) != nil && link+2 == len(s.Chain)
 }
 
 // try returns the choices for one span. Unless whole, they only have to lead towards the targets.

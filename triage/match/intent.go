@@ -14,6 +14,7 @@ import (
 type Intent struct {
 	Role    string
 	Tag     string
+	Parents []string // the sections of a table that a selector names
 	Wording string   // the name, label or text
 	Exact   []string // ids, classes and attribute values of the element itself
 	Context []string // the same, of its containers
@@ -79,6 +80,11 @@ func (in *Intent) readSelector(selector string) {
 	last := LastCompound(selector)
 	if found := leadingTag.FindStringSubmatch(selector[last:]); found != nil && found[1] != "text" {
 		in.Tag = found[1]
+	}
+	for _, part := range strings.FieldsFunc(bracketed.ReplaceAllString(selector[:last], ""), func(r rune) bool { return strings.ContainsRune(" >/", r) }) {
+		if tag := leadingTag.FindString(part); tag == "tbody" || tag == "thead" || tag == "tfoot" {
+			in.Parents = append(in.Parents, tag)
+		}
 	}
 	for _, at := range selectorValue.FindAllStringSubmatchIndex(selector, -1) {
 		value := string(selectorValue.ExpandString(nil, "$1$2$3", selector, at))
@@ -177,10 +183,19 @@ func (in Intent) kinship(e *page.Element) float64 {
 		return 0.4
 	case in.Role != "":
 		return RoleKinship(in.Role, e.Role)
-	case in.Tag != "" && in.Tag != e.Tag:
+	case in.Tag != "" && in.Tag != e.Tag, slices.ContainsFunc(in.Parents, func(tag string) bool { return !within(e, tag) }):
 		return 0.4
 	}
 	return 1
+}
+
+func within(e *page.Element, tag string) bool {
+	for at := range e.Upwards() {
+		if at.Tag == tag {
+			return true
+		}
+	}
+	return false
 }
 
 func has(e *page.Element, value string) bool {

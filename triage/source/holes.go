@@ -168,6 +168,9 @@ func findToken(text, value string, fold bool) int {
 		if found := text[start:end]; found != value && (!fold || !strings.EqualFold(found, value)) {
 			continue
 		}
+		if strings.HasPrefix(text[end:], `="`) {
+			continue // the name of an attribute, as in [data-name="name"]
+		}
 		before, _ := utf8.DecodeLastRuneInString(text[:start])
 		after, _ := utf8.DecodeRuneInString(text[end:])
 		if !joins(before, first) && !joins(last, after) {

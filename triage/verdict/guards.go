@@ -122,6 +122,8 @@ func (scene Scene) guardWording(f *Finding, was, is string, known bool) {
 		fallthrough
 	case words.Reworded, words.Rephrased:
 		switch {
+		case change == words.Reworded && !known && match.Record(target) == target && len(match.Peers(target)) > 1:
+			f.object(Broken, "no %s shows %s, though others are there", kind(target), page.Quote(was))
 		case message && words.HasNumber(was) != words.HasNumber(is):
 			f.object(Broken, "the page shows %s where it showed %s", page.Quote(is), page.Quote(was))
 		case change == words.Rephrased || scene.Call.Acts() || was == "":
@@ -153,7 +155,7 @@ func (scene Scene) selectors() string {
 
 // guardLook keeps what a selector such as "ul > li" or "strong" checks by the way: how the text is drawn.
 func (scene Scene) guardLook(f *Finding, old, now *page.Element) {
-	if !scene.Call.Acts() && byMeaning.MatchString(scene.selectors()) && drawn(old) != drawn(now) {
+	if !scene.Call.Acts() && byMeaning.MatchString(scene.selectors()) && len(words.Without(strings.Fields(old.Look), strings.Fields(now.Look))) > 0 {
 		f.object(Broken, "the %s was drawn %s and is now drawn %s", old, drawn(old), drawn(now))
 	}
 }

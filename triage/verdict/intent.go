@@ -31,7 +31,8 @@ type inquiry struct {
 	units   *match.Units
 	at      int
 	intent  match.Intent
-	changes []fediff.Change
+	changes []fediff.Change // to the element itself
+	around  []fediff.Change // to the containers that the selector names
 }
 
 func byIntent(scene Scene) []Finding {
@@ -42,7 +43,7 @@ func byIntent(scene Scene) []Finding {
 	}
 	q.intent = match.ReadIntent(link, variable)
 	q.intent.KeepHintsOf(scene.Page)
-	q.changes = scene.Diff.Changes(slices.Concat([]string{q.intent.Wording}, q.intent.Exact, q.intent.Context)...)
+	q.changes, q.around = scene.Diff.Changes(append([]string{q.intent.Wording}, q.intent.Exact...)...), scene.Diff.Changes(q.intent.Context...)
 	if len(scene.Found()) > 1 {
 		return q.amongMatches()
 	}
@@ -112,6 +113,9 @@ func (q inquiry) guesses() []guess {
 			continue
 		}
 		g := guess{Fit: q.intent.Fit(q.units, e), diff: supportFor(q.changes, q.units, e), loosely: slices.Contains(loose, e)}
+		if g.diff.strength == 0 && g.Kind == 1 && (g.Kept || len(q.intent.Exact) == 0 && q.intent.Tag != "") {
+			g.diff = q.containerSupport(e)
+		}
 		g.shows = last && q.shows(e) && !slices.ContainsFunc(q.Page.Below(e), func(inner *page.Element) bool { return inner.Text != e.Text && q.shows(inner) })
 		g.total = g.Score + 0.5*boolean(g.diff.strength > 0) + 0.002*float64(min(g.diff.strength, 100)) + 0.3*boolean(g.loosely) + 0.35*boolean(g.shows)
 		if last && q.Call.Points() {
@@ -141,6 +145,14 @@ func (q inquiry) guesses() []guess {
 	return kept
 }
 
+// containerSupport is the diff's word on a container of e, for a selector that broke further out than its last part.
+func (q inquiry) containerSupport(e *page.Element) (best support) {
+	for at := e.Up; at != nil && e.Depth-at.Depth <= 4 && best.strength == 0; at = at.Up {
+		best = supportFor(q.around, q.units, at)
+	}
+	return best
+}
+
 func (q inquiry) isLabel(e *page.Element) bool {
 	return len(e.Text) < 100 && slices.ContainsFunc(q.units.Members(e), func(member *page.Element) bool { return member.Tag == "label" })
 }
@@ -156,7 +168,7 @@ func (q inquiry) resolve(g guess, rest locator.Locator, last bool) guess {
 	if last && (q.Call.TakesList() || len(rest) > 0) || len(rest) > 0 && (rest[0].Positional() || rest[0].Method == locator.Filter) {
 		g.scope = slices.DeleteFunc(slices.Clone(q.pool()), func(e *page.Element) bool {
 			return e != g.Element && (e.Tag != g.Element.Tag || e.Depth != g.Element.Depth || e.Look != g.Element.Look || !e.Is(page.Visible) ||
-				e.Up.Tag != g.Element.Up.Tag || firstClass(e) != firstClass(g.Element))
+				e.Up.Tag != g.Element.Up.Tag || g.diff.strength > 0 && len(q.changes) == 0 && q.containerSupport(e).strength == 0 || firstClass(e) != firstClass(g.Element))
 		})
 	}
 	g.targets, _ = q.Page.FindIn(g.scope, rest)

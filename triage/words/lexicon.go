@@ -19,6 +19,15 @@ func (s set) in(words []string) string {
 	return ""
 }
 
+// gluedIn reports whether a word of the set starts or ends a run of words, as in "activestep".
+func (s set) gluedIn(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		return !Known(name) && slices.ContainsFunc(s, func(word string) bool {
+			return len(word) > 4 && (strings.HasPrefix(name, word) || strings.HasSuffix(name, word) && !strings.HasSuffix(name, "in"+word) && !strings.HasSuffix(name, "un"+word))
+		})
+	})
+}
+
 const (
 	goAhead = "confirm ok okay yes continue proceed submit go done finish "
 	keep    = "save apply update store "
@@ -91,7 +100,7 @@ func TellsOfFailure(text string) bool {
 // LostState returns a state, such as "active", that the old names pick by and the new ones do not.
 func LostState(old, now []string) string {
 	for _, state := range selections {
-		if word := state.in(old); word != "" && state.in(now) == "" {
+		if word := state.in(old); word != "" && state.in(now) == "" && !state.gluedIn(now) {
 			return word
 		}
 	}

@@ -38,7 +38,8 @@ type Options struct {
 
 	NoPublish bool // work in Dir itself, and write nothing to GitHub
 	Bridge    bool
-	Merging   bool // the shards have chosen the tests, so the job lists none
+	// Shards is set for a merge. They have chosen the tests, so the job lists none.
+	Shards *Origin
 
 	// Each of these may be nil.
 	Redactor *secret.Redactor
@@ -153,11 +154,12 @@ type Origin struct {
 	SHA   string `json:"sha,omitempty"`
 	Issue int    `json:"issue,omitempty"`
 	Env   string `json:"env,omitempty"`
+	Site  string `json:"site,omitempty"` // the deployment's host, to compare with and never to visit
 }
 
 // Origin is known once Prepare has succeeded.
 func (f *Flow) Origin() Origin {
-	origin := Origin{SHA: f.writer.Commit, Issue: f.options.Issue, Env: f.site.Name}
+	origin := Origin{SHA: f.writer.Commit, Issue: f.options.Issue, Env: cmp.Or(f.site.Name, f.request.Environment), Site: hostOf(f.site.URL)}
 	if f.pr.Number > 0 {
 		origin.PR = f.pr.String()
 	}

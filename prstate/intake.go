@@ -186,12 +186,12 @@ func (f *Flow) chooseTests(ctx context.Context, job *triage.Job, fallback func()
 		}
 		f.progress(fmt.Sprintf("Read the report: %s", run.Counts()))
 		reported = specs.FromReport(run)
-	} else if len(f.named) == 0 && fallback != nil && !f.options.Merging {
+	} else if len(f.named) == 0 && fallback != nil && f.options.Shards == nil {
 		if reported, err = fallback(); err != nil {
 			return err
 		}
 	}
-	job.OnlyListed = f.options.Merging || len(f.options.Reports)+len(f.named)+len(reported) > 0
+	job.OnlyListed = f.options.Shards != nil || len(f.options.Reports)+len(f.named)+len(reported) > 0
 	if err := specs.Assign(job, f.named, reported); err != nil {
 		return err
 	}

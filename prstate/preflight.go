@@ -65,6 +65,11 @@ func (f *Flow) chooseSite(job *triage.Job, pull *github.PullRequest) error {
 		return fault.Environment("%s does not carry the label %q, so it is not deployed to %s\nAdd the label, or choose another environment", f.pr, label, env.Name)
 	}
 	f.site.URL = strings.TrimSpace(cmp.Or(o.URL, env.URL))
+	if o.Shards != nil && o.URL == "" && o.Shards.Site != hostOf(f.site.URL) {
+		const own = "the suite's own baseURL"
+		return fault.Input("the shards tested %.100q, and the merge would test %q\nGive it their variables and darn.yaml, or pass --url",
+			cmp.Or(o.Shards.Site, own), cmp.Or(hostOf(f.site.URL), own))
+	}
 	f.writer.Environment = cmp.Or(f.site.Name, hostOf(f.site.URL))
 	job.URL, job.BaselineURL, job.Baseline = f.site.URL, env.BaselineURL, env.Baseline
 	if o.BaselineURL != "" || o.Baseline != "" {

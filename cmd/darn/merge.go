@@ -121,7 +121,7 @@ func (f *runFlags) takeJob(job *shardedJob) error {
 			return fault.Input("what the shards had after %s holds a secret, which their summaries leave out\nPass it to darn merge too", plain.Line(flag))
 		}
 	}
-	in.PR, in.SHA, in.Issue, in.Env, in.Bridge, in.Merging = job.PR, job.SHA, job.Issue, job.Env, job.Bridge, true
+	in.PR, in.SHA, in.Issue, in.Env, in.Bridge, in.Shards = job.PR, job.SHA, job.Issue, job.Env, job.Bridge, &job.Origin
 	in.URL, in.DiffFile, f.noModel = cmp.Or(in.URL, job.URL), cmp.Or(in.DiffFile, job.DiffFile), f.noModel || job.NoModel
 	if in.BaselineURL == "" && in.Baseline == "" {
 		in.BaselineURL, in.Baseline = job.BaselineURL, job.Baseline

@@ -193,6 +193,9 @@ func (s *Session) prepare(ctx context.Context) error {
 	if err := errors.Join(site.Check(ctx, job.URL), site.Check(ctx, job.BaselineURL)); err != nil {
 		return err
 	}
+	if !s.recordOnly && job.Baseline == "" && job.BaselineURL == "" && len(job.Diff) == 0 {
+		s.say("There is no baseline and no diff, so more goes to review. See --baseline-url, --fe-diff and darn record.")
+	}
 	var notice string
 	if s.model, notice, err = model.FromEnv(o.Config, o.Store, o.Redactor); err != nil {
 		return err

@@ -176,8 +176,8 @@ func (s *Suite) execute(ctx context.Context, run Run) (*Outcome, error) {
 	case !heard || !hub.finished && outcome.Tests == nil && cmd.ProcessState.Exited():
 		return nil, loadError(string(output.bytes))
 	case !hub.finished:
-		return nil, fault.Environment("Playwright ended in mid-run (%s):\n%s\nNo test was judged. Check the machine's memory, and run again",
-			cmd.ProcessState, brief(string(output.bytes)))
+		return nil, fault.Environment("Playwright ended in mid-run:\n%s\nNo test was judged. Check the machine's memory, and run again",
+			brief(cmd.ProcessState.String()+"\n"+string(output.bytes)))
 	}
 	return outcome, hub.checkHandshakes()
 }

@@ -135,6 +135,8 @@ func marked(p store.Proposal) string {
 
 func (s *Session) verdictOnRepaired(t *test, needs []string, proposals map[string]store.Proposal) (Stage, string) {
 	stage, reason := StageFixed, "A person edited the test."
+	// The reason is that of the test's own first break, and not of the login before it.
+	first := max(0, slices.IndexFunc(needs, func(id string) bool { return slices.Contains(t.report.Needed, id) }))
 	for i, id := range needs {
 		p := proposals[id]
 		own := slices.Contains(t.report.Withheld, id)
@@ -156,9 +158,9 @@ func (s *Session) verdictOnRepaired(t *test, needs []string, proposals map[strin
 			stage, reason = StageReview, fmt.Sprintf("Nobody has accepted the edit at %s.", p.Site)
 		case !slices.Contains(s.applied, id):
 			stage, reason = StageProbed, p.Reason
-		case i == 0 && len(needs) > 1:
+		case i == first && len(needs) > 1:
 			reason = fmt.Sprintf("%s, and %s changed as well.", strings.TrimSuffix(p.Reason, "."), count(len(needs)-1, "other locator"))
-		case i == 0:
+		case i == first:
 			reason = p.Reason
 		}
 	}

@@ -118,7 +118,11 @@ func printSummary(say func(string), summary triage.Summary, links triage.Links) 
 		if len(list.entries) == 0 {
 			continue
 		}
-		tally = append(tally, fmt.Sprintf("%d %s", len(list.entries), list.name))
+		counted := fmt.Sprintf("%d %s", len(list.entries), list.name)
+		if len(list.entries) > 1 {
+			counted = strings.NewReplacer("regression", "regressions", "needs", "need").Replace(counted)
+		}
+		tally = append(tally, counted)
 		if !list.spelt {
 			continue
 		}

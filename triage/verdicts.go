@@ -118,7 +118,7 @@ func (s *Session) verdictOnRed(t *test, proposals map[string]store.Proposal) (St
 		return StageReview, fmt.Sprintf("The test asks about the broken locator at %s without waiting for it, and fails: %s", proposals[shared[0]].Site, failure(t.result))
 	}
 	cause := report.ParseError(t.result.Error())
-	text := "the test fails at a step without a locator: " + strings.TrimSuffix(cause.Summary(), ".")
+	text := "the test fails, and no locator explains it: " + strings.TrimSuffix(cause.Summary(), ".")
 	if len(t.report.Trouble) > 0 {
 		return StageRegression, verdict.Sentence(text + ", and " + t.report.Trouble[0])
 	}

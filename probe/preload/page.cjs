@@ -6,9 +6,10 @@
 /**
  * Lists the document's elements with their accessible signals, through open shadow roots. Roles and names follow
  * Playwright's reading where it differs from Chrome's.
+ * @param {Element[]} roots none if the frame is not there, and Playwright has fallen back on the one around it
  * @returns {string} JSON, which crosses the wire many times faster than objects do
  */
-exports.read = () => {
+exports.read = (roots) => {
   const [MAX_ELEMENTS, MAX_TEXT] = [100_000, 300];
   const [VISIBLE, UNSPOKEN, DISABLED, EDITABLE, CHECKED, POINTER, BLOCK, SHADOW] = [1, 2, 4, 8, 16, 32, 64, 128];
   const SKIPPED = new Set(['head', 'script', 'style', 'noscript', 'template', 'link', 'meta']);
@@ -161,7 +162,7 @@ exports.read = () => {
     return row;
   }
   findLabels(document);
-  if (document.documentElement) visit(document.documentElement, -1, 0);
+  if (roots.length) visit(document.documentElement, -1, 0);
   return JSON.stringify({ url: location.href, elements });
 };
 
@@ -190,8 +191,8 @@ exports.shown = () => {
   const all = [];
   /** @type {(el: any) => void} */
   function visit(el) {
-    const own = [...el.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
-    const text = el.matches('input, textarea') ? el.type !== 'password' && (el.value || el.placeholder) : own && el.textContent;
+    const own = [...el.childNodes].map((node) => (node.nodeType === Node.TEXT_NODE ? node.data : '')).join('').trim();
+    const text = el.matches('input, textarea') ? el.type !== 'password' && (el.value || el.placeholder) : own;
     const box = text && el.getBoundingClientRect();
     if (box?.width && box.bottom > 0 && box.top < innerHeight) all.push({ text, box: [box.x, box.y, box.width, box.height] });
     for (const child of [...el.children, ...(el.shadowRoot?.children ?? [])]) visit(child);

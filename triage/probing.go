@@ -31,6 +31,7 @@ func (s *Session) probe(parent context.Context) error {
 		s.notify(fmt.Sprintf("The time limit of %s was reached. What was found is proved, and the rest goes to review.", s.options.Config.Limits.Time))
 		err = s.countTheRest(parent)
 	}
+	s.evidence.Wait()
 	s.change("", func() {
 		users := map[string][]store.TestRef{}
 		for _, t := range s.tests {

@@ -221,7 +221,9 @@ func (m *Mender) Outdated(report Report) bool {
 func (a *attempt) noteLogin() {
 	a.noteRefusal(func(r *baseline.Request) bool {
 		place := a.trail.Steps[a.password].Place
-		return a.turnedDown(r) || r.After >= a.password && r.Write && r.Status > 0 && signInPage.MatchString(r.Place) && a.trail.Steps[len(a.trail.Steps)-1].Place == place
+		old := a.old.Counterpart(a.trail.Steps)
+		stuck := a.trail.Steps[len(a.trail.Steps)-1].Place == place && (old < 0 || a.old.Steps[old].Place != place)
+		return a.turnedDown(r) || stuck && r.After >= a.password && r.Write && r.Status > 0 && signInPage.MatchString(r.Place)
 	})
 }
 

@@ -45,6 +45,14 @@ func (c Call) Asserts() bool { return c.Method == "_expect" }
 // Enters reports whether the call puts text into a field.
 func (c Call) Enters() bool { return c.is("fill", "type", "pressSequentially", "clear") }
 
+// Typed is the text that the call enters, if any.
+func (c Call) Typed() string {
+	if c.Enters() {
+		return c.Value
+	}
+	return ""
+}
+
 // Toggles reports whether the call needs a checkbox, radio button or switch.
 func (c Call) Toggles() bool { return c.is("check", "uncheck", "setChecked") }
 

@@ -108,3 +108,13 @@ func otherWrite(d *draft) bool {
 	}
 	return (len(fields) > 0 || how != "lacks a field") && rename(d) && d.note("its write %s", how)
 }
+
+// doOtherJob is what any other control would do: it changes the page, and neither sends the old requests nor leads to the old place.
+func (b *behaviour) doOtherJob() {
+	b.now.Requests = slices.DeleteFunc(slices.Clone(b.now.Requests), func(r *baseline.Request) bool { return r.After == b.step })
+	for i, step := range b.now.Steps[b.step+1:] {
+		changed := *step
+		changed.Place, changed.View.Digest = b.now.Steps[b.step].Place, step.View.Digest+1
+		b.now.Steps[b.step+1+i] = &changed
+	}
+}

@@ -129,6 +129,10 @@ func mutate(s *subject, kind Kind, random *rand.Rand) (*Mutant, error) {
 		}
 		if s.observed() {
 			m.behaviour = s.behave(snapshot)
+			m.Scene.Checkable = verdict.Checkable(m.behaviour.old, m.behaviour.step, "")
+			if kind.Removes {
+				m.behaviour.doOtherJob()
+			}
 		}
 		if d.fault != nil {
 			d.fault(m.behaviour)

@@ -115,6 +115,8 @@ func (w writer) semantic(e *page.Element) []option {
 	wording := match.ReadIntent(w.old, "").Wording
 	worded := wording != ""
 	addWorded := func(method locator.Method, text string, isData bool, link func(string) locator.Link) {
+		// Where the old link named a control, unrelated text on a bare element is what that control holds.
+		isValue := w.old.Name != nil && e.Role == "" && words.Likeness(words.Split(text), words.Split(wording)) == 0
 		for i, variant := range w.variants(text, e.Text) {
 			for j, exact := range []bool{w.old.Exact, true} {
 				if l := link(variant); j == 0 && (!exact || variant == text) || !w.old.Exact && variant == text && j == 1 {
@@ -123,7 +125,7 @@ func (w writer) semantic(e *page.Element) []option {
 					if w.KeepKind && w.old.Method != locator.CSS && !words.Same(text, wording) && slices.ContainsFunc([]string{e.Name, e.Label}, func(name string) bool { return words.Same(name, wording) }) {
 						rank += 3 * step // the old words are still there, under another attribute
 					}
-					all = append(all, option{locator.Locator{l}, rank + lastResort*boolean(isData && !worded), true})
+					all = append(all, option{locator.Locator{l}, rank + lastResort*boolean(isData && !worded || isValue), true})
 				}
 			}
 		}

@@ -100,6 +100,7 @@ func (w *watch) scene(ctx context.Context, chain locator.Locator, sighting verdi
 	}
 	w.with(func() {
 		scene.Trouble, scene.Previous = verdict.Trouble(w.old, &w.trail), w.previous
+		scene.Checkable = verdict.Checkable(w.old, w.oldIndex, w.step.Typed())
 		scene.SentTo = w.asked != "" && !strings.HasSuffix(sighting.Place, w.asked) && w.password == 0
 	})
 	return scene
@@ -198,7 +199,7 @@ func (w *watch) patience() time.Duration {
 func (w *watch) consider(ctx context.Context, own, fixed verdict.Sighting, used []*Break) (probe.Word, bool) {
 	w.sighting = fixed
 	w.see(w.record, own.Page, own.Place)
-	if digest := w.record.View.Digest + uint64(len(own.Page.Elements)); digest != w.digest {
+	if digest := w.record.View.Digest + layers(own.Page); digest != w.digest {
 		w.digest, w.still, w.answer = digest, time.Now(), nil
 	}
 	same := slices.Equal(own.Found(), fixed.Found())
@@ -227,6 +228,14 @@ func (w *watch) consider(ctx context.Context, own, fixed verdict.Sighting, used 
 	}
 	w.answer.spent = true
 	return probe.Word{}, false
+}
+
+// layers changes when an element comes, goes or is uncovered, which a digest does not notice.
+func layers(snapshot *page.Snapshot) (sum uint64) {
+	for _, e := range snapshot.Elements {
+		sum += 1 + uint64(min(e.Cover, 1))<<20 + uint64(e.Flags&page.Visible)<<40
+	}
+	return sum
 }
 
 // ripe reports whether the current answer may be acted on before the timeout.
@@ -323,9 +332,7 @@ func (w *watch) through(ctx context.Context, chain locator.Locator, used []*Brea
 func (w *watch) noteRepair(f verdict.Finding, breaks []*Break) {
 	w.with(func() {
 		repair := verdict.Repair{Step: w.index, OldStep: w.oldIndex, Subject: f.Targets[0].String(), Firm: f.Firm, Hovers: w.step.Method == "hover"}
-		if w.step.Enters() {
-			repair.Typed = w.step.Value
-		}
+		repair.Typed = w.step.Typed()
 		var ids []string
 		for _, b := range breaks {
 			if ids = append(ids, b.ID); !slices.Contains(w.report.Needed, b.ID) {

@@ -73,7 +73,9 @@ func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
 	if shows && shared < 0 {
 		f.credit(1.5, "it keeps its class, and shows the text that the test expects")
 	}
-	f.Firm = shared >= 0 || m.Identifier != "" || supported || shows
+	change, _, _ := words.Compare(m.Old.Wording(), m.New.Wording())
+	synonym := shared < 0 && change == words.Rephrased && len(words.Novel(m.Old.Wording(), m.New.Wording())) == 0 && m.Words >= 0.6 && m.Kind >= 0.5
+	f.Firm = synonym || shared >= 0 || m.Identifier != "" || supported || shows
 	if m.Margin >= 0.15 {
 		f.credit(0.8, "no other element that is new or unclaimed comes close")
 	}
@@ -153,7 +155,7 @@ func Drift(scene Scene) (Finding, bool) {
 		return Finding{}, false
 	}
 	f := Judge(scene)[0]
-	if f.Verdict() != Of(nil) || !f.Firm {
+	if len(f.Objections) > 0 || !f.Firm {
 		return f, false
 	}
 	pairing := match.Pair(scene.Before.Page, scene.Page)
@@ -255,7 +257,7 @@ func Check(scene Scene) Finding {
 		if origin := pairing.Origin(found[0]); origin.Score > m.Score+0.15 && origin.Words > m.Words && !pairing.Old().Together(origin.Old, f.Was) {
 			f.object(Doubt, "here it finds what was the %s, and not the %s", origin.Old, f.Was)
 		}
-		scene.guardPair(&f, pairing, m, true)
+		scene.guardPair(&f, pairing, m, true) // the wording changed as the decided edit says
 	}
 	f.settle()
 	return f

@@ -164,6 +164,21 @@ func Awaited(old, now *baseline.Trail, repairs []Repair) bool {
 	})
 }
 
+// Checkable reports whether a step of a green trail did something that tells its control from any other: it sent a write,
+// led to another page, or entered text that a write carried.
+func Checkable(trail *baseline.Trail, step int, typed string) bool {
+	if trail == nil || step < 0 || !trail.Steps[step].Acts {
+		return false
+	}
+	if typed != "" {
+		return slices.ContainsFunc(trail.Requests, func(r *baseline.Request) bool {
+			return r.After >= step && slices.Contains(slices.Collect(maps.Values(r.Fields)), typed)
+		})
+	}
+	after := aftermathOf(trail, step)
+	return after.place != trail.Steps[step].Place || slices.ContainsFunc(after.requests, func(r *baseline.Request) bool { return r.Write || r.Page })
+}
+
 func (c *comparison) againstBaseline() {
 	was, is := aftermathOf(c.old, c.OldStep), aftermathOf(c.now, c.Step)
 	extra := slices.DeleteFunc(slices.Clone(is.requests), func(r *baseline.Request) bool { return !r.Write || len(since(c.old, -1, r)) > 0 })
@@ -181,6 +196,8 @@ func (c *comparison) againstBaseline() {
 			c.object(Broken, "sends %s, which now answers %d", sent, again[0].Status)
 		case !slices.ContainsFunc(again, func(r *baseline.Request) bool { return c.difference(sent, r) == "" }):
 			c.object(Broken, "sends %s %s", sent, c.difference(sent, again[0]))
+		case sent.Write && len(since(c.now, -1, sent)) > len(since(c.old, -1, sent)) && len(again) > 1 && again[1].After == c.Step:
+			c.object(Doubt, "sends %s more often than on the baseline", sent)
 		case sent.Write || c.Evidence == "":
 			c.Evidence = fmt.Sprintf("it sends the same %s as on the baseline", sent)
 		}
@@ -202,7 +219,7 @@ func (c *comparison) againstBaseline() {
 		c.object(Doubt, "changes nothing on the page, as it did on the baseline")
 	case c.Evidence == "" && moved:
 		c.Evidence = "it leads to " + is.place + ", as on the baseline"
-	case c.Evidence == "" && was.changed && is.changed:
+	case c.Evidence == "" && was.changed && is.changed && (c.Firm || !Checkable(c.old, c.OldStep, c.Typed)):
 		c.Evidence = "the page answers it, as on the baseline"
 	}
 	if !c.Firm && c.Evidence == "" && !c.Carried && len(c.Objections) == 0 {

@@ -40,7 +40,9 @@ type Scene struct {
 	Diff     *fediff.Diff
 	Trouble  []string       // server errors and uncaught errors so far, that the baseline lacks
 	Previous *page.Snapshot // the page before the test's last action
-	SentTo   bool           // the test asked for another page than this one
+	// Checkable means that on the baseline the step sent a write or led to another page, which a repair has to repeat.
+	Checkable bool
+	SentTo    bool // the test asked for another page than this one
 	// Variable returns the source text that names a link, and Find what a chain matches. Either may be nil.
 	Variable func(locator.Link) string
 	Find     func(locator.Locator) []*page.Element
@@ -78,6 +80,7 @@ type Finding struct {
 	Early bool
 
 	points float64
+	likely float64 // added back to a candidate that nothing speaks against, and that only lacks proof
 }
 
 func (f *Finding) credit(points float64, format string, args ...any) {
@@ -94,7 +97,7 @@ func (f *Finding) settle() {
 	slices.SortStableFunc(f.Objections, byWeight)
 	points := f.points
 	for _, objection := range f.Objections {
-		points = min(points, 2.5) - []float64{1.2, 2.2, 5.5}[objection.Weight]
+		points = min(points, 2.5) - []float64{3, 4, 6}[objection.Weight] + f.likely
 	}
 	f.Confidence = min(0.99, max(0.01, math.Round(100/(1+math.Exp(-points)))/100))
 	if len(f.Targets) == 0 {

@@ -41,21 +41,7 @@ func eligible(call probe.Call) func(*page.Element) bool {
 // guardPair checks that a candidate means what the old element meant, in the same surroundings.
 func (scene Scene) guardPair(f *Finding, pairing *match.Pairing, m match.Match, supported bool) {
 	old, now := m.Old, m.New
-	if !scene.Call.ChecksText() && !scene.Call.TakesList() && (old.Control() || len(old.Text) < 200) {
-		was, is := old.Wording(), now.Wording()
-		for _, other := range pairing.New().Wordings(now) {
-			if is != "" && words.Same(was, other) && !words.Garbage(is) && !now.Is(page.Editable) {
-				is = other
-			}
-		}
-		// Where the visible text is as it was, a new aria-label only has to be free of faults.
-		if old.Text != "" && old.Text == now.Text && old.Tag != "select" {
-			if change, _, _ := words.Compare(was, is); change < words.Lost {
-				is = was
-			}
-		}
-		scene.guardWording(f, was, is, supported || m.Identifier != "")
-	}
+	scene.guardLabels(f, pairing, m, supported)
 	scene.guardLook(f, old, now)
 	if !scene.Call.Acts() {
 		scene.guardPosition(f, old, now)
@@ -90,50 +76,6 @@ func stateWords(e *page.Element) []string {
 		}
 	}
 	return all
-}
-
-// guardWording objects to a label that is broken or that means something else. known says that the element's
-// identity does not rest on its wording.
-func (scene Scene) guardWording(f *Finding, was, is string, known bool) {
-	target := f.Targets[0]
-	subject := kind(target) + " " + page.Quote(was)
-	// A message that a test looks for is the very thing under test, so it has to keep its meaning.
-	message := !scene.Call.Acts() && !target.Control() && target.Role != "heading" && target.Label == ""
-	switch change, old, now := words.Compare(was, is); change {
-	case words.Lost:
-		f.object(Broken, "the %s has lost its name, so that a screen reader cannot announce it", subject)
-	case words.Garbled:
-		f.object(Broken, "the %s now reads %s, which is a message key or a missing value", subject, page.Quote(is))
-	case words.Misspelt:
-		f.object(Broken, "the %s now reads %s, with %s misspelt as %s", subject, page.Quote(is), page.Quote(old), page.Quote(now))
-	case words.Opposite:
-		f.object(Broken, "the %s now reads %s, which means the opposite", subject, page.Quote(is))
-	case words.OtherNumber:
-		f.object(Broken, "the page shows %s where it showed %s", page.Quote(is), page.Quote(was))
-	case words.OtherStatus:
-		f.object(weightIf(!scene.Call.Acts()), "the %s now reads %s, which tells of another state", subject, page.Quote(is))
-	case words.NearMiss:
-		f.object(Doubt, "%s is one letter from %s, and may be a typo", page.Quote(now), page.Quote(old))
-	case words.OtherAction:
-		if target.Control() && !target.Is(page.Editable) {
-			f.object(Doubt, "that reads as another action than %s", page.Quote(was))
-			break
-		}
-		fallthrough
-	case words.Reworded, words.Rephrased:
-		switch {
-		case change == words.Reworded && !known && match.Record(target) == target && len(match.Peers(target)) > 1:
-			f.object(Broken, "no %s shows %s, though others are there", kind(target), page.Quote(was))
-		case message && words.HasNumber(was) != words.HasNumber(is):
-			f.object(Broken, "the page shows %s where it showed %s", page.Quote(is), page.Quote(was))
-		case change == words.Rephrased || scene.Call.Acts() || was == "":
-		case message:
-			f.object(Doubt, "the test checks the words %s, and these may mean something else", page.Quote(was))
-		case !known:
-			f.object(Thin, "the test checks for %s, and only its place shows that this is the same", page.Quote(was))
-		}
-	case words.Unchanged, words.Corrected:
-	}
 }
 
 func weightIf(broken bool) Weight {
@@ -291,6 +233,8 @@ func (scene Scene) guardStep(f *Finding) {
 	case call.Points() && !call.Toggles() && target.Cover != 0:
 		if widget := widgetAround(scene.Page, target); widget != nil {
 			f.Targets = []*page.Element{widget}
+		} else if cover := scene.Page.ByID(target.Cover); len(cover) > 0 && !call.Force && (f.Was == nil || f.Was.Cover == 0) && cover[0].Tag != "label" {
+			f.object(Broken, "the %s is covered by the %s", target, cover[0])
 		}
 	}
 	if scene.atLogin() {
@@ -301,11 +245,12 @@ func (scene Scene) guardStep(f *Finding) {
 	}
 }
 
-// widgetAround returns the small container in which a control and its own decoration overlap.
+// widgetAround returns the small container in which a dropdown's input lies under the value that it shows.
 func widgetAround(snapshot *page.Snapshot, control *page.Element) *page.Element {
 	for _, cover := range snapshot.ByID(control.Cover) {
 		for at := control.Up; at != nil && control.Depth-at.Depth <= 3; at = at.Up {
-			if at.Holds(cover) && at.Box[3] <= 2*control.Box[3]+16 {
+			alone := !slices.ContainsFunc(snapshot.Below(at), func(e *page.Element) bool { return e != control && e.Control() })
+			if at.Holds(cover) && at.Box[3] <= 2*control.Box[3]+16 && control.Role == "combobox" && alone {
 				return at
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/darn-dev/darn/probe/page"
 	"github.com/darn-dev/darn/triage/fediff"
 	"github.com/darn-dev/darn/triage/match"
+	"github.com/darn-dev/darn/triage/store"
 	"github.com/darn-dev/darn/triage/words"
 )
 
@@ -54,7 +55,7 @@ func byIntent(scene Scene) []Finding {
 	}
 	deleted := slices.IndexFunc(q.changes, fediff.Change.Deleted)
 	hopeless := len(findings) == 0 || guesses[0].total < 0.42
-	if hopeless || !findings[0].Firm && (len(scene.Trouble) > 0 || deleted >= 0 && findings[0].Verdict() != Of([]Objection{{Weight: Broken}})) {
+	if hopeless || !findings[0].Firm && (len(scene.Trouble) > 0 || deleted >= 0 && findings[0].Verdict() != store.Regression) {
 		gone := Finding{Hunk: scene.suspect(append(q.intent.Exact, q.intent.Wording)...)}
 		text := "nothing on the page matches " + scene.Chain.String()
 		if deleted >= 0 {
@@ -261,6 +262,9 @@ func (q inquiry) weigh(guesses []guess, index int) Finding {
 		f.object(Doubt, "no baseline or diff shows that it is the same element")
 	}
 	q.guard(&f, g)
+	if index == 0 && !f.Firm && len(f.Objections) <= 2 && f.Verdict() != store.Regression {
+		f.likely = 2.6
+	}
 	return f
 }
 
@@ -273,7 +277,7 @@ func (q inquiry) guard(f *Finding, g guess) {
 	case q.intent.Wording == "" && words.Garbage(is) && e.Control():
 		f.object(Broken, "the %s shows a message key or a missing value", e)
 	case q.intent.Wording != "":
-		q.guardWording(f, q.intent.Wording, is, f.Firm)
+		q.guardWording(f, q.intent.Wording, is, backing{diff: g.diff.strength > 0 && f.Firm})
 	}
 	// The other way round, a name of the element's own, such as "approve-button", may contradict what it now says.
 	if was, is := words.Opposed(q.intent.Names, slices.Concat(stateWords(e), words.Split(e.Name))); was != "" {

@@ -49,6 +49,8 @@ var opposites = pairs(
 	"import upload / export download", "ascending asc / descending desc", "increase increment plus / decrease decrement minus",
 	"buy purchase / sell refund", "deposit credit / withdraw debit", "min minimum lowest / max maximum highest",
 	"public / private", "join / leave", "include / exclude", "attach / detach", "undo / redo", "from start / until end",
+	"apply confirm commit / revert undo rollback", "clear empty / fill populate", "invite admit hire / expel ban kick dismiss remove",
+	"paid / unpaid refunded overdue due", "archive / restore", "lock / release", "grow enlarge / shrink", "mute / sound",
 	"before / after", "new / old current", "online connected / offline", "true / false", "send sent / receive received",
 	"success successful successfully succeeded saved complete completed valid passed / error failed failure invalid problem wrong danger warning",
 )
@@ -74,15 +76,15 @@ var (
 	// qualifiers change what an action applies to, or how final it is.
 	qualifiers = setOf("draft all everyone everything copy later only permanently anyway others template selected test")
 	statuses   = setOf("error errors failed failure fail fails invalid denied forbidden unauthorized expired pending queued loading " +
-		"unavailable missing wrong oops sorry warning cancelled canceled declined rejected overdue retry partially soon almost processing")
+		"refunded unpaid unavailable missing wrong oops sorry warning cancelled canceled declined rejected overdue retry partially soon almost processing")
 	failures = setOf("error errors failed failure forbidden unauthorized unavailable oops exception unable wrong")
 	filler   = setOf("a an the your my our this that these is are was were be been has have had to of for with and now please " +
 		"you we it successfully here just")
-	synonyms = []set{
-		setOf("saved updated stored applied"), setOf("deleted removed"), setOf("added created"), setOf("sent delivered"),
-		setOf("complete completed done finished"), setOf("cart basket bag"), setOf("settings preferences"), setOf("thanks thank"),
-		setOf("results matches records entries items"), setOf("required mandatory"), setOf("hello hi welcome"),
-	}
+	// padding is what a label may gain without saying anything new.
+	padding = setOf("change changes page new item items address details detail form button link here more now again text field input " +
+		"optional required list my go get view show open enter type select choose step number name info information")
+	// joiners bring in a second action, or another target.
+	joiners = setOf("and then another other without instead every else")
 	// selections are states that a selector picks an element by. A locator that drops one stops checking it.
 	selections = []set{
 		setOf("active current selected"), setOf("checked"), setOf("unchecked"), setOf("open opened expanded show shown"), setOf("closed collapsed"),

@@ -15,6 +15,7 @@ const (
 	Unchanged   Change = iota
 	Corrected          // a misspelling is gone
 	Rephrased          // the same words that matter, or more or fewer of them
+	Swapped            // one word of several is another
 	Reworded           // other words, with no sign of another meaning
 	NearMiss           // one letter apart, and no telling which is right
 	OtherAction        // a verb of another kind, or another reach
@@ -27,14 +28,15 @@ const (
 )
 
 var (
-	rawKey     = regexp.MustCompile(`^[\w-]*[a-zA-Z]([.:][a-zA-Z][\w-]*)+$|^[a-zA-Z]+(_[a-zA-Z0-9]+)+$|^[a-z]+([A-Z][a-z]+)+$`)
-	rawInside  = regexp.MustCompile(`\b(undefined|null|NaN|Invalid Date)\b|\[object \w+\]|\{\{|\}\}|[$%]?\{\w+\}|%[sd]\b|&#?\w+;|�|Ã.|â€|(?i:missing translation|translation missing|lorem ipsum)|\b[a-z]+\.[a-z]+[_.][a-z_.]+\b|</?[a-z]+>|\?\?\?|^__\w+|^\[[\w.]+\]$`)
-	number     = regexp.MustCompile(`-?[$€£¥]?\d+(?:[.,]\d+)*%?`)
-	inflection = regexp.MustCompile(`(ies|es|s|ed|d|ing|e|y)$`)
+	rawKey    = regexp.MustCompile(`^[\w-]*[a-zA-Z]([.:][a-zA-Z][\w-]*)+$|^[a-zA-Z]+(_[a-zA-Z0-9]+)+$|^[a-z]+([A-Z][a-z]+)+$`)
+	rawInside = regexp.MustCompile(`\b(undefined|null|NaN|Invalid Date)\b|\[object \w+\]|\{\{|\}\}|[$%]?\{\w+\}|%[sd]\b|&#?\w+;|�|Ã.|â€|(?i:missing translation|translation missing|lorem ipsum)|\b[a-z]+\.[a-z]+[_.][a-z_.]+\b|</?[a-z]+>|\?\?\?|^__\w+|^\[[\w.]+\]$`)
+	number    = regexp.MustCompile(`-?[$€£¥]?\d+(?:[.,]\d+)*%?`)
 )
 
 // Garbage reports whether a text shows a message key, a template or a missing value.
-func Garbage(text string) bool { return rawKey.MatchString(text) || rawInside.MatchString(text) }
+func Garbage(text string) bool {
+	return rawKey.MatchString(strings.Trim(text, " :*?!#[]")) || rawInside.MatchString(text)
+}
 
 // Compare says how a label or message changed, and names the words that show it.
 func Compare(old, now string) (change Change, was, is string) {
@@ -55,7 +57,7 @@ func Compare(old, now string) (change Change, was, is string) {
 	if spelling == Misspelt {
 		return spelling, was, is
 	}
-	if was, is := negations.in(before), negations.in(after); (was == "") != (is == "") && len(gone) < len(before) {
+	if was, is := negation(before), negation(after); (was == "") != (is == "") && len(gone) < len(before) {
 		return Opposite, was, is
 	}
 	if was, is := numbers(old), numbers(now); was != is && was != "" && is != "" {
@@ -67,16 +69,35 @@ func Compare(old, now string) (change Change, was, is string) {
 	if spelling != Unchanged && len(gone) == 1 && len(come) == 1 {
 		return spelling, was, is
 	}
+	a, b := essence(before), essence(after)
+	lost, gained := unmatched(a, b), unmatched(b, a)
+	if len(lost)+len(gained) == 0 && len(a) > 0 && joiners.in(come) == "" {
+		return Rephrased, "", ""
+	}
+	if joiner := joiners.in(come); joiner != "" && len(gained) > 0 || len(lost) == 0 && len(Without(gained, padding)) > 2 {
+		return OtherAction, "", joiner
+	}
 	if was, is := statuses.in(gone), statuses.in(come); was != "" || is != "" {
 		return OtherStatus, was, is
 	}
 	if was, is := otherAction(before, after); was != "" || is != "" {
 		return OtherAction, was, is
 	}
-	if a, b := essence(before), essence(after); len(a) > 0 && len(b) > 0 && (len(Without(a, b)) == 0 || len(Without(b, a)) == 0) {
+	switch {
+	case len(a) > 0 && len(b) > 0 && (len(lost) == 0 || len(gained) == 0):
 		return Rephrased, "", ""
+	case len(a) > 1 && len(lost) == 1 && len(gained) == 1 && slices.Index(a, lost[0]) == slices.Index(b, gained[0]):
+		return Swapped, lost[0], gained[0]
 	}
 	return Reworded, "", ""
+}
+
+// negation leaves out a last "no", which stands for a number.
+func negation(all []string) string {
+	if n := len(all); n > 1 && all[n-1] == "no" {
+		all = all[:n-1]
+	}
+	return negations.in(all)
 }
 
 // HasNumber reports whether a text holds a number.
@@ -126,20 +147,4 @@ func otherAction(before, after []string) (was, is string) {
 		return "", ""
 	}
 	return was, is
-}
-
-func stem(word string) string { return inflection.ReplaceAllString(word, "") }
-
-// essence is the words that carry the meaning, in a common form.
-func essence(all []string) []string {
-	all = Without(all, filler)
-	for i, word := range all {
-		for _, group := range synonyms {
-			if slices.Contains(group, word) {
-				word = group[0]
-			}
-		}
-		all[i] = stem(word)
-	}
-	return all
 }

@@ -1,0 +1,143 @@
+package verdict
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/darn-dev/darn/probe/baseline"
+	"github.com/darn-dev/darn/probe/page"
+	"github.com/darn-dev/darn/triage/match"
+	"github.com/darn-dev/darn/triage/words"
+)
+
+// backing is what shows a candidate to be the old element, apart from its wording and its place.
+type backing struct {
+	diff   bool // the diff replaces the one wording with the other
+	marks  bool // an identifier, or another wording, is as it was
+	unlike bool // its identifiers have changed along with its wording, as another control's would
+}
+
+// guardLabels compares the wordings of an element on the baseline and now.
+func (scene Scene) guardLabels(f *Finding, pairing *match.Pairing, m match.Match, supported bool) {
+	old, now := m.Old, m.New
+	was, is := old.Wording(), now.Wording()
+	// What an assertion reads it judges itself. The name by which the element was found still has to be sound.
+	if scene.Call.ChecksText() || scene.Call.TakesList() || !old.Control() && len(old.Text) >= 200 {
+		for _, pair := range [][2]string{{old.Label, now.Label}, {old.Text, now.Text}} {
+			if change, _, _ := words.Compare(pair[0], pair[1]); len(pair[0]) < 200 && (change == words.Misspelt || change == words.Garbled) {
+				scene.guardWording(f, pair[0], pair[1], backing{})
+				return
+			}
+		}
+		return
+	}
+	wordings := pairing.New().Wordings(now)
+	if dropped := words.Without(words.Split(old.Label), words.Split(old.Text)); now.Label == "" && now.Role != "" && old.Text == now.Text && len(dropped) > 0 &&
+		words.Covers(words.Split(strings.Join(wordings, " ")), dropped) < 0.4 && is != "" && now.Attrs["placeholder"] == old.Attrs["placeholder"] {
+		f.object(Broken, "the %s has lost its label, and is announced as %s", old, page.Quote(is))
+		return
+	}
+	if slices.ContainsFunc(wordings, func(other string) bool { return words.Same(was, other) }) && !words.Garbage(is) && !now.Is(page.Editable) && is != "" {
+		return
+	}
+	// A number that the row shows as well is the row's own, generated for this run.
+	if record := match.Record(now); record != nil && record != now && words.HasNumber(is) &&
+		len(words.Without(slices.DeleteFunc(words.Split(is), func(w string) bool { return !words.Numeric(w) }), words.Split(strings.Replace(record.Text, now.Text, "", 1)))) == 0 {
+		was, is = baseline.Mask(was), baseline.Mask(is)
+	}
+	sameText := old.Text != "" && old.Text == now.Text
+	// Where the visible text is as it was, a label that is new only has to be free of faults.
+	if change, _, _ := words.Compare(was, is); sameText && old.Tag != "select" && (change < words.Lost && old.Label == "" || change == words.OtherAction) {
+		return
+	}
+	before, after := match.Identifiers(pairing.Old().Page, old), match.Identifiers(pairing.New().Page, now)
+	named := func(values []string, wording string) bool {
+		return words.Covers(words.SplitName(strings.Join(values, " ")), words.Split(wording)) >= 0.5
+	}
+	// An option is a value, and content, such as a dropdown's options, says little under a label that is wholly another.
+	related := words.Likeness(words.Split(was), words.Split(is)) > 0
+	scene.guardWording(f, was, is, backing{
+		diff: supported, marks: now.Role != "option" && (m.Identifier != "" || sharesWording(pairing, m, related)),
+		unlike: named(after, is) && !named(before, is) && len(words.Novel(was, is)) > 0,
+	})
+}
+
+func sharesWording(pairing *match.Pairing, m match.Match, contentCounts bool) bool {
+	return slices.ContainsFunc(pairing.Old().Wordings(m.Old), func(a string) bool {
+		return (contentCounts || a != m.Old.Text) && slices.ContainsFunc(pairing.New().Wordings(m.New), func(b string) bool { return words.Same(a, b) })
+	})
+}
+
+// guardWording objects to a label that is broken, or that may mean something else.
+func (scene Scene) guardWording(f *Finding, was, is string, by backing) {
+	target := f.Targets[0]
+	subject := kind(target) + " " + page.Quote(was)
+	switch change, old, now := words.Compare(was, is); change {
+	case words.Lost:
+		f.object(Broken, "the %s has lost its name, so that a screen reader cannot announce it", subject)
+	case words.Garbled:
+		f.object(Broken, "the %s now reads %s, which is a message key or a missing value", subject, page.Quote(is))
+	case words.Misspelt:
+		f.object(Broken, "the %s now reads %s, with %s misspelt as %s", subject, page.Quote(is), page.Quote(old), page.Quote(now))
+	case words.Opposite:
+		f.object(Broken, "the %s now reads %s, which means the opposite", subject, page.Quote(is))
+	case words.OtherNumber:
+		f.object(Broken, "the page shows %s where it showed %s", page.Quote(is), page.Quote(was))
+	case words.OtherStatus:
+		f.object(weightIf(!scene.Call.Acts()), "the %s now reads %s, which tells of another state", subject, page.Quote(is))
+	case words.NearMiss:
+		f.object(Doubt, "%s is one letter from %s, and may be a typo", page.Quote(now), page.Quote(old))
+	case words.OtherAction:
+		if target.Control() && !target.Is(page.Editable) || scene.Call.Points() && !target.Is(page.Editable) {
+			f.object(Doubt, "that reads as another action than %s", page.Quote(was))
+		} else {
+			scene.guardRewording(f, was, is, words.Reworded, by)
+		}
+	case words.Swapped, words.Reworded, words.Rephrased:
+		scene.guardRewording(f, was, is, change, by)
+	case words.Unchanged, words.Corrected:
+	}
+}
+
+// guardRewording asks for more than a place to show that other words stand for the same thing.
+func (scene Scene) guardRewording(f *Finding, was, is string, change words.Change, by backing) {
+	target := f.Targets[0]
+	// A message that a test looks for is the very thing under test, so it has to keep its meaning.
+	message := !scene.Call.Acts() && !target.Control() && !slices.Contains([]string{"heading", "columnheader"}, target.Role) && target.Label == ""
+	plain := change == words.Rephrased && !slices.ContainsFunc(words.Novel(was, is), scene.isNew)
+	switch {
+	case was == "":
+	case message && words.HasNumber(was) != words.HasNumber(is):
+		f.object(Broken, "the page shows %s where it showed %s", page.Quote(is), page.Quote(was))
+	case plain || change == words.Rephrased && (by.diff || by.marks && !by.unlike):
+		if !f.Firm && f.Was != nil {
+			f.credit(1, "its new wording means the same")
+		}
+	case match.Record(target) == target && len(match.Peers(target)) > 1 && !by.marks && !by.diff:
+		f.object(Broken, "no %s shows %s, though others are there", kind(target), page.Quote(was))
+	case message:
+		f.object(Doubt, "the test checks the words %s, and these may mean something else", page.Quote(was))
+	case by.diff:
+	case change == words.Swapped:
+		f.object(Thin, "it was %s, which may be another thing", page.Quote(was))
+	case by.marks && !by.unlike:
+	case scene.Checkable && !by.unlike:
+		f.Firm = false // what the step does has to show it
+	default:
+		f.object(Thin, "it was %s, and only its place shows that this is the same", page.Quote(was))
+	}
+}
+
+// isNew reports whether a word was nowhere in the old page's headings, nor in its address.
+func (scene Scene) isNew(word string) bool {
+	if scene.Before == nil {
+		return true
+	}
+	topic := scene.Before.Place
+	for _, e := range scene.Before.Page.Elements {
+		if e.Role == "heading" || e.Role == "dialog" || e.Role == "form" {
+			topic += " " + e.Name
+		}
+	}
+	return len(words.Novel(topic, word)) > 0
+}

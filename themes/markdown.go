@@ -14,6 +14,9 @@ import (
 
 var colourCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
+// codeOrDollar finds the escaped dollar signs outside code, whose backslash GitHub drops and Glamour would show.
+var codeOrDollar = regexp.MustCompile("(?s)(```.*?```|`[^`\n]*`)|\\\\([$])")
+
 // Markdown renders untrusted Markdown as painted lines. It takes milliseconds, so call it off the UI's goroutine.
 func (s *Styles) Markdown(source string, width int) ([]string, error) {
 	renderer, err := glamour.NewTermRenderer(glamour.WithStyles(s.markdownStyle()), glamour.WithColorProfile(s.Profile),
@@ -21,7 +24,7 @@ func (s *Styles) Markdown(source string, width int) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := renderer.Render(plain.Text(source))
+	text, err := renderer.Render(codeOrDollar.ReplaceAllString(plain.Text(source), "$1$2"))
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +47,7 @@ func (s *Styles) markdownStyle() ansi.StyleConfig {
 	style := styles.ASCIIStyleConfig
 	style.Document.Margin = new(uint(0))
 	style.Table = ansi.StyleTable{CenterSeparator: new("┼"), ColumnSeparator: new("│"), RowSeparator: new("─")}
-	style.BlockQuote.IndentToken = new("│ ")
+	style.BlockQuote.Indent, style.BlockQuote.IndentToken = new(uint(2)), new(" ") // Glamour takes a token for one cell
 	if s.Profile == termenv.Ascii {
 		return style
 	}
@@ -56,7 +59,7 @@ func (s *Styles) markdownStyle() ansi.StyleConfig {
 	}
 	style.Document.Color = in(s.Theme.Text).Color
 	style.Heading.Color, style.Heading.Bold = in(s.Theme.Accent).Color, new(true)
-	style.H1, style.H2, style.H3 = ansi.StyleBlock{}, ansi.StyleBlock{}, ansi.StyleBlock{}
+	style.H1, style.H2, style.H3, style.H4 = ansi.StyleBlock{}, ansi.StyleBlock{}, ansi.StyleBlock{}, ansi.StyleBlock{}
 	style.Strong, style.Emph = ansi.StylePrimitive{Bold: new(true)}, ansi.StylePrimitive{Italic: new(true)}
 	style.Code.StylePrimitive, style.CodeBlock.StylePrimitive = in(s.Theme.Code), in(s.Theme.Code)
 	style.Link, style.LinkText = in(s.Theme.Dim), in(s.Theme.Accent)

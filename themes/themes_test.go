@@ -88,6 +88,13 @@ func TestTextIsReadable(t *testing.T) {
 	}
 }
 
+func TestMarkdownShowsPricesAsGitHubDoes(t *testing.T) {
+	lines, err := New(Dark(), termenv.Ascii).Markdown("costs \\$24, see `/\\$/`", 40)
+	if err != nil || !strings.Contains(lines[0], "costs $24") || !strings.Contains(lines[0], `/\$/`) {
+		t.Errorf("got %q, %v", lines, err)
+	}
+}
+
 func TestMarkdownFollowsEachViewer(t *testing.T) {
 	const source = "# Title\n\n`code` &#27;]52;c;eA==&#7;\n\n```ts\nconst a = 1\n```\n"
 	rendered := map[string]bool{}

@@ -91,19 +91,19 @@ func (c *consoleFlags) attend(cmd *cobra.Command, flags *runFlags, viewer tui.Vi
 	if err = errors.Join(err, runErr, serveErr, w.Close()); err != nil {
 		return err
 	}
-	return farewell(cmd, w, last, flags.dryRun)
+	return farewell(cmd, w, last, flags)
 }
 
 // farewell leaves the result on the screen that the console gives back. Quitting half-way is no error.
-func farewell(cmd *cobra.Command, w *wired, last triage.State, dryRun bool) error {
+func farewell(cmd *cobra.Command, w *wired, last triage.State, flags *runFlags) error {
 	say := sayTo(cmd.ErrOrStderr())
 	if last.Phase != triage.Published {
-		if len(last.Proposals) > 0 {
+		if len(last.Proposals) > 0 && flags.dir == "" { // the demo names its own folder, and starts afresh each time
 			say("No repair is applied yet, and your decisions are saved. Run the same command to resume.")
 		}
 		return nil
 	}
-	if dryRun {
+	if flags.dryRun {
 		_, _ = io.WriteString(cmd.OutOrStdout(), plain.Text(w.Patch()))
 	}
 	summary := w.Summary()

@@ -60,6 +60,9 @@ func (w writer) options(e *page.Element) []option {
 		}
 	}
 	own := selectors(w.Page, e, w.hints)
+	if w.old.Name != nil && e.Role == "" {
+		own = slices.DeleteFunc(own, func(s selector) bool { return strings.Contains(s.text, attribute("title", e.Text)) })
+	}
 	addCSS("", own, 0, false)
 	if w.old.Method == locator.CSS {
 		addCSS("", retouched(w.Page, w.old.Arg.Value, e, w.hints), 0, false)

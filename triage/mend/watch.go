@@ -212,15 +212,20 @@ func (w *watch) consider(ctx context.Context, own, fixed verdict.Sighting, used 
 	case w.resolves(fixed):
 		return w.sound(ctx, w.tried, used)
 	}
-	if w.answer == nil || w.answer.scene.Page != own.Page && w.ripe() {
-		w.answer = w.inquire(ctx, fixed, used, w.answer != nil || w.step.Asserts())
+	known := w.answer != nil
+	if !known {
+		// What an assertion looks for may vanish, so its locator is written at once.
+		if w.answer = w.inquire(ctx, fixed, used, w.step.Asserts()); w.answer.acceptable() {
+			w.passing = w.answer
+		}
 	}
-	if w.answer.acceptable() {
-		w.passing = w.answer
+	if !known || !w.ripe() {
+		return probe.Word{}, false
+	}
+	if !w.answer.acceptable() {
+		w.answer = w.inquire(ctx, fixed, used, true)
 	}
 	switch {
-	case !w.ripe():
-		return probe.Word{}, false
 	case w.answer.acceptable():
 		return w.goOn(ctx, w.answer), true
 	case len(fixed.Found()) > 1 || w.resolves(own):

@@ -1,0 +1,142 @@
+package verdict_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/darn-dev/darn/probe"
+	"github.com/darn-dev/darn/probe/baseline"
+	"github.com/darn-dev/darn/probe/locator"
+	"github.com/darn-dev/darn/probe/page/pagetest"
+	"github.com/darn-dev/darn/triage/fediff"
+	"github.com/darn-dev/darn/triage/source"
+	"github.com/darn-dev/darn/triage/store"
+	"github.com/darn-dev/darn/triage/verdict"
+)
+
+var (
+	click   = probe.Call{Method: "click", Strict: true}
+	fill    = probe.Call{Method: "fill", Value: "x", Strict: true}
+	visible = probe.Call{Method: "_expect", Value: "to.be.visible", Strict: true}
+)
+
+func hasText(text string) probe.Call {
+	return probe.Call{Method: "_expect", Value: "to.have.text", Strict: true, Texts: []probe.ExpectedText{{String: text}}}
+}
+
+func hasCount(n float64) probe.Call {
+	return probe.Call{Method: "_expect", Value: "to.have.count", Number: &n}
+}
+
+func sight(body string, chain locator.Locator) verdict.Sighting {
+	s := verdict.Sighting{Page: pagetest.Of("<h1>Billing</h1><p>Manage it here.</p>" + body + "<p>That is all.</p>"), Place: "/"}
+	for i := range chain {
+		found, _ := s.Page.Find(chain[:i+1])
+		s.Matches = append(s.Matches, found)
+	}
+	return s
+}
+
+func rows(names ...string) string {
+	var out strings.Builder
+	for _, name := range names {
+		fmt.Fprintf(&out, "<tr><td>%s</td><td><button>Pause</button></td></tr>", name)
+	}
+	return "<table>" + out.String() + "</table>"
+}
+
+// Each change is judged with a baseline, with the diff alone and with neither.
+func TestJudge(t *testing.T) {
+	const rot, bug, ask = store.Rot, store.Regression, store.Doubtful
+	const notRot = store.Verdict("anything but rot")
+	for _, c := range []struct {
+		name, chain, old, now string
+		call                  probe.Call
+		want                  [3]store.Verdict
+	}{
+		{"link to button", `getByRole('link', { name: 'New client' })`, `<a href="#">New client</a>`, `<button>New client</button>`, click, [3]store.Verdict{rot, rot, rot}},
+		{"reworded label", `getByLabel('Customer')`, `<label>Customer <input name="who"></label>`, `<label>Bill to <input name="who"></label>`, fill, [3]store.Verdict{rot, rot, notRot}},
+		{"new test id", `getByTestId('sum')`, `<b data-testid="sum">$4</b>`, `<b data-testid="kpi-total">$4</b>`, hasText("$4"), [3]store.Verdict{rot, rot, ask}},
+		{"second match", `getByRole('button', { name: 'Tier' })`, `<button>Tier</button>`, "<button>Tier</button>\n<button>Tier one</button>", click, [3]store.Verdict{rot, rot, rot}},
+		{"look-alike was there", `getByRole('button', { name: 'Save', exact: true })`, "<button>Save draft</button>\n<button>Save</button>", `<button>Save draft</button>`, click, [3]store.Verdict{bug, bug, notRot}},
+		{"only in the footer", `getByRole('navigation').getByRole('link', { name: 'Plans' })`, "<nav><a href='/'>Home</a>\n<a href='/p'>Plans</a>\n</nav><footer><a href='/p'>Plans</a></footer>", "<nav><a href='/'>Home</a>\n</nav><footer><a href='/p'>Plans</a></footer>", click, [3]store.Verdict{bug, bug, notRot}},
+		{"row is gone", `getByRole('row', { name: 'Monthly rent' }).getByRole('button')`, rows("Monthly rent", "Monthly power", "Yearly fee"), rows("Monthly power", "Yearly fee"), click, [3]store.Verdict{bug, bug, bug}},
+		{"opposite", `getByRole('button', { name: 'Approve' })`, `<button id="go">Approve</button>`, `<button id="go">Reject</button>`, click, [3]store.Verdict{bug, bug, notRot}},
+		{"typo on the page", `getByText('Contact us')`, `<a href="/c">Contact us</a>`, `<a href="/c">Cotact us</a>`, click, [3]store.Verdict{bug, bug, bug}},
+		{"message key", `getByText('Download CSV')`, `<button>Download CSV</button>`, `<button>exports.download_csv</button>`, click, [3]store.Verdict{bug, bug, bug}},
+		{"lost name", `getByLabel('Remove logo')`, `<button id="rm" aria-label="Remove logo"></button>`, `<button id="rm"></button>`, click, [3]store.Verdict{bug, bug, notRot}},
+		{"other data", `getByText('Total: $42')`, `<p id="t">Total: $42</p>`, `<p id="t">Total: $0</p>`, visible, [3]store.Verdict{bug, bug, bug}},
+		{"another control in its place", `getByText('Got it')`, `<button>Got it</button>`, `<button>Transfer ownership</button>`, click, [3]store.Verdict{ask, "", notRot}},
+		{"a wider action", `getByRole('button', { name: 'Apply', exact: true })`, `<button id="ok">Apply</button>`, `<button id="ok">Apply and sign out</button>`, click, [3]store.Verdict{ask, ask, ask}},
+		{"renamed and disabled", `locator('#pay')`, `<button id="pay">Pay</button>`, `<button id="pay-now" disabled>Pay</button>`, click, [3]store.Verdict{bug, bug, bug}},
+		{"bullets became numbers", `locator('ul > li')`, `<ul><li>One</li><li>Two</li></ul>`, `<ol><li>One</li><li>Two</li></ol>`, hasCount(2), [3]store.Verdict{bug, "", notRot}},
+		{"a renamed table is not its row", `locator('.small tbody tr')`, `<table class="small"><tr><td>One</td></tr></table>`, `<table class="compact"></table>`, hasCount(1), [3]store.Verdict{bug, notRot, notRot}},
+	} {
+		chain, err := source.ParseLocator(c.chain)
+		if err != nil {
+			t.Fatal(err)
+		}
+		before := sight(c.old, chain)
+		c.call.Links = chain
+		for i, mode := range []string{"baseline", "diff", "nothing"} {
+			scene := verdict.Scene{Call: c.call, Chain: chain, Sighting: sight(c.now, chain)}
+			if i == 0 {
+				scene.Before = &before
+			} else if i == 1 {
+				scene.Diff = diffOf(t, c.old, c.now)
+			}
+			f := verdict.Judge(scene)[0]
+			if got, want := f.Verdict(), c.want[i]; want != "" && got != want && (want != notRot || got == rot) {
+				t.Errorf("%s, with %s: %s, want %s: %s", c.name, mode, got, want, f.Reason())
+			}
+		}
+	}
+}
+
+func diffOf(t *testing.T, old, now string) *fediff.Diff {
+	t.Helper()
+	diff, err := fediff.Parse([]byte(udiff.Unified("a/page.html", "b/page.html", old+"\n", now+"\n")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return diff
+}
+
+func TestATypoInTheTestIsRot(t *testing.T) {
+	chain := locator.Locator{locator.Named("link", "COTACT US")}
+	f := verdict.Judge(verdict.Scene{Call: click, Chain: chain, Sighting: sight(`<a href="/c">CONTACT US</a>`, chain)})[0]
+	if f.Verdict() != store.Rot || f.Targets[0].Name != "CONTACT US" {
+		t.Errorf("%s: %s", f.Verdict(), f.Reason())
+	}
+}
+
+func TestEffects(t *testing.T) {
+	trail := func(change func(*baseline.Trail)) *baseline.Trail {
+		t := &baseline.Trail{
+			Steps:    []*baseline.Step{{Call: "click", Acts: true, Place: "/a", View: baseline.View{Digest: 1}}, {Call: probe.Close, Place: "/b", View: baseline.View{Digest: 2}}},
+			Requests: []*baseline.Request{{Method: "POST", Place: "/api/bills/17", Status: 200, Write: true, Fields: map[string]string{"status": "paid"}}},
+		}
+		change(t)
+		return t
+	}
+	for want, change := range map[string]func(*baseline.Trail){
+		"":                        func(t *baseline.Trail) { t.Requests[0].Place, t.Requests[0].Fields["extra"] = "/api/bills/923", "1" },
+		"no longer sends":         func(t *baseline.Trail) { t.Requests = nil },
+		`"status" as "cancelled"`: func(t *baseline.Trail) { t.Requests[0].Fields["status"] = "cancelled" },
+		"now answers 422":         func(t *baseline.Trail) { t.Requests[0].Status = 422 },
+		"answers 500":             func(t *baseline.Trail) { t.Requests[0].Status = 500 },
+		"more often":              func(t *baseline.Trail) { t.Requests = append(t.Requests, t.Requests[0]) },
+		"ends at /c":              func(t *baseline.Trail) { t.Steps[1].Place = "/c" },
+		"the page throws":         func(t *baseline.Trail) { t.Errors = []baseline.Uncaught{{Text: "x is null"}} },
+		"brings up":               func(t *baseline.Trail) { t.Steps[1].View.Alarms = []string{"Saving failed"} },
+	} {
+		repair := verdict.Repair{Subject: "button", Firm: true}
+		got := verdict.Effects(trail(func(*baseline.Trail) {}), trail(change), []verdict.Repair{repair}, nil)[0].Objections
+		if (want == "") != (len(got) == 0) || want != "" && !strings.Contains(got[0].Text, want) {
+			t.Errorf("objections are %v, want %q", got, want)
+		}
+	}
+}

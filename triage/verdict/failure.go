@@ -24,7 +24,8 @@ func Explain(scene Scene, detail string) Failure {
 	if found := scene.Found(); len(found) > 0 {
 		e, subject = found[0], "the "+found[0].String()
 	}
-	weight, text := Broken, ""
+	var text string
+	weight := Broken
 	switch {
 	case e != nil && call.Method == "selectOption" && e.Tag != "select":
 		weight, text = Doubt, subject+" is now a custom dropdown, so selectOption has to become clicks"

@@ -83,9 +83,10 @@ func TestJudge(t *testing.T) {
 		c.call.Links = chain
 		for i, mode := range []string{"baseline", "diff", "nothing"} {
 			scene := verdict.Scene{Call: c.call, Chain: chain, Sighting: sight(c.now, chain)}
-			if i == 0 {
+			switch mode {
+			case "baseline":
 				scene.Before = &before
-			} else if i == 1 {
+			case "diff":
 				scene.Diff = diffOf(t, c.old, c.now)
 			}
 			f := verdict.Judge(scene)[0]

@@ -49,10 +49,12 @@ func add(s *page.Snapshot, node *html.Node, parent int) *page.Element {
 	s.Elements = append(s.Elements, e)
 	text := &e.Lead
 	for child := range node.ChildNodes() {
-		if child.Type == html.TextNode {
+		switch child.Type {
+		case html.TextNode:
 			*text += child.Data
-		} else if child.Type == html.ElementNode {
+		case html.ElementNode:
 			text = &add(s, child, index).Tail
+		default:
 		}
 	}
 	return e

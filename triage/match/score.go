@@ -61,7 +61,7 @@ func (p *Pairing) compare(old, now *page.Element, containers bool) Match {
 		if slices.Contains(b.values, value) {
 			holders := max(p.old.counts["="+value], p.now.counts["="+value])
 			names = max(names, 0.5+0.5/float64(max(1, holders-1)))
-			if holders <= 2 && len(value) > len(m.Identifier) {
+			if holders <= 2 && len(value) > len(m.Identifier) && identifies(p.now.Page, now, value) {
 				m.Identifier = value
 			}
 		}

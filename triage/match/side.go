@@ -2,6 +2,7 @@ package match
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -111,6 +112,18 @@ func Identifiers(snapshot *page.Snapshot, e *page.Element) []string {
 	}
 	slices.Sort(values)
 	return slices.Compact(values)
+}
+
+var namingData = regexp.MustCompile(`(?i)^data-.*(id|key|name|action|value|test|cy|qa|field|status|tag|code)$`)
+
+// identifies reports whether a value names its element. Other data attributes, such as data-toggle, only set up a widget.
+func identifies(snapshot *page.Snapshot, e *page.Element, value string) bool {
+	for name, own := range e.Attrs {
+		if own == value && (!strings.HasPrefix(name, "data-") || name == snapshot.TestIDName() || namingData.MatchString(name)) {
+			return true
+		}
+	}
+	return false
 }
 
 // weight is how much a token says about which element is which. A rare token says much, and one that only one of

@@ -21,14 +21,15 @@ type backing struct {
 func (scene Scene) guardLabels(f *Finding, pairing *match.Pairing, m match.Match, supported bool) {
 	old, now := m.Old, m.New
 	was, is := old.Wording(), now.Wording()
-	// What an assertion reads it judges itself. The name by which the element was found still has to be sound.
-	if scene.Call.ChecksText() || scene.Call.TakesList() || !old.Control() && len(old.Text) >= 200 {
-		for _, pair := range [][2]string{{old.Label, now.Label}, {old.Text, now.Text}} {
-			if change, _, _ := words.Compare(pair[0], pair[1]); len(pair[0]) < 200 && (change == words.Misspelt || change == words.Garbled) {
-				scene.guardWording(f, pair[0], pair[1], backing{})
-				return
-			}
+	// A fault in any of its wordings counts, even where another is as it was.
+	for _, pair := range [][2]string{{old.Label, now.Label}, {old.Text, now.Text}, {old.Attrs["placeholder"], now.Attrs["placeholder"]}} {
+		if change, _, _ := words.Compare(pair[0], pair[1]); pair[0] != "" && len(pair[0]) < 200 && (change == words.Misspelt || change == words.Garbled) {
+			scene.guardWording(f, pair[0], pair[1], backing{})
+			return
 		}
+	}
+	// What an assertion reads, it judges itself.
+	if scene.Call.ChecksText() || scene.Call.TakesList() || !old.Control() && len(old.Text) >= 200 {
 		return
 	}
 	wordings := pairing.New().Wordings(now)

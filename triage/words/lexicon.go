@@ -50,7 +50,7 @@ var opposites = pairs(
 	"buy purchase / sell refund", "deposit credit / withdraw debit", "min minimum lowest / max maximum highest",
 	"public / private", "join / leave", "include / exclude", "attach / detach", "undo / redo", "from start / until end",
 	"apply confirm commit / revert undo rollback", "clear empty / fill populate", "invite admit hire / expel ban kick dismiss remove",
-	"paid / unpaid refunded overdue due", "archive / restore", "lock / release", "grow enlarge / shrink", "mute / sound",
+	"paid / unpaid refunded overdue due", "archive / restore", "send / recall retract", "start restart begin / finish", "lock / release", "grow enlarge / shrink", "mute / sound",
 	"before / after", "new / old current", "online connected / offline", "true / false", "send sent / receive received",
 	"success successful successfully succeeded saved complete completed valid passed / error failed failure invalid problem wrong danger warning",
 )

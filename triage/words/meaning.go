@@ -29,13 +29,13 @@ const (
 
 var (
 	rawKey    = regexp.MustCompile(`^[\w-]*[a-zA-Z]([.:][a-zA-Z][\w-]*)+$|^[a-zA-Z]+(_[a-zA-Z0-9]+)+$|^[a-z]+([A-Z][a-z]+)+$`)
-	rawInside = regexp.MustCompile(`\b(undefined|null|NaN|Invalid Date)\b|\[object \w+\]|\{\{|\}\}|[$%]?\{\w+\}|%[sd]\b|&#?\w+;|�|Ã.|â€|(?i:missing translation|translation missing|lorem ipsum)|\b[a-z]+\.[a-z]+[_.][a-z_.]+\b|</?[a-z]+>|\?\?\?|^__\w+|^\[[\w.]+\]$`)
+	rawInside = regexp.MustCompile(`\b(undefined|null|NaN|Invalid Date)\b|\[object \w+\]|\{\{|\}\}|[$%]?\{\w+\}|%[sd]\b|&#?\w+;|�|Ã.|â€|(?i:missing translation|translation missing|lorem ipsum)|\b[a-z]+\.[a-z]+[_.][a-z_.]+\b|</?[a-z]+>|\?\?\w|\?\?\?|^__\w+|^\[[\w.]+\]$`)
 	number    = regexp.MustCompile(`-?[$€£¥]?\d+(?:[.,]\d+)*%?`)
 )
 
 // Garbage reports whether a text shows a message key, a template or a missing value.
 func Garbage(text string) bool {
-	return rawKey.MatchString(strings.Trim(text, " :*?!#[]")) || rawInside.MatchString(text)
+	return rawKey.MatchString(strings.Trim(text, " :*?!#[]()0123456789")) || rawInside.MatchString(text)
 }
 
 // Compare says how a label or message changed, and names the words that show it.
@@ -46,7 +46,7 @@ func Compare(old, now string) (change Change, was, is string) {
 		return Unchanged, "", ""
 	case Garbage(now) && !Garbage(old) && !strings.Contains(old, now):
 		return Garbled, old, now
-	case len(after) == 0 && len(before) > 0:
+	case len(after) == 0 && len(before) > 0, now == "" && !strings.ContainsFunc(old, isGlyph):
 		return Lost, old, ""
 	}
 	if was, is := Opposed(before, after); was != "" {
@@ -91,6 +91,9 @@ func Compare(old, now string) (change Change, was, is string) {
 	}
 	return Reworded, "", ""
 }
+
+// isGlyph reports a sign of an icon font, which never was a name.
+func isGlyph(r rune) bool { return unicode.Is(unicode.Co, r) }
 
 // negation leaves out a last "no", which stands for a number.
 func negation(all []string) string {

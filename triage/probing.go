@@ -95,7 +95,7 @@ func (s *Session) probeRounds(ctx context.Context) error {
 // or darn's own pause may have upset it. The caller holds the lock.
 func (s *Session) isDue(t *test) bool {
 	switch {
-	case t.runs == 0:
+	case t.runs == 0, t.scouted && !t.recorded:
 		return true
 	case t.result.Green() || t.report.Trespass != "" || t.result.Expected == "skipped":
 		return false
@@ -103,6 +103,12 @@ func (s *Session) isDue(t *test) bool {
 		return t.runs < mostRounds && s.isUnblocked(t)
 	}
 	return t.failures < 2 && !t.bystander || s.mender.Outdated(t.report)
+}
+
+// scouts reports whether a test runs without its baseline for now. Most bystanders pass as they are or stay red, and only
+// one that an edit turns green has to be compared. The caller holds the lock.
+func (s *Session) scouts(t *test) bool {
+	return t.bystander && !t.scouted && !t.recorded && s.job.BaselineURL != ""
 }
 
 // isUnblocked reports whether what held a test up has come to pass, or is about to be tried again.
@@ -134,6 +140,10 @@ func (s *Session) round(ctx context.Context, tests []probe.Test, args []string) 
 		URL: s.job.URL, Tests: tests, Args: args, Watcher: pass, Listed: s.learn, Started: s.mark(StageProbing),
 		Ended: func(t probe.Test, result probe.Result) {
 			if result.Status == "interrupted" || watched.Err() != nil {
+				return
+			}
+			if ask(s.scouts)(t) && result.Green() && pass.Repaired(t, result) {
+				s.with(func() { s.know(t).scouted = true })
 				return
 			}
 			s.conclude(t, result, pass.End(t, result))
@@ -189,7 +199,7 @@ func (s *Session) recordBaseline(ctx context.Context, tests []probe.Test, args [
 		for _, t := range tests {
 			due[t.ID] = true
 		}
-		if tests = s.selection(func(t *test) bool { return due[t.ID] && !t.recorded }); len(tests) == 0 {
+		if tests = s.selection(func(t *test) bool { return due[t.ID] && !t.recorded && !s.scouts(t) }); len(tests) == 0 {
 			return nil
 		}
 	}
@@ -205,7 +215,7 @@ func (s *Session) recordBaseline(ctx context.Context, tests []probe.Test, args [
 	s.with(func() {
 		for _, t := range s.tests {
 			// One that came from a shard has its turn if it is ever probed again.
-			t.recorded = t.recorded || t.runs == 0 || slices.ContainsFunc(tests, func(ran probe.Test) bool { return ran.ID == t.ID })
+			t.recorded = t.recorded || t.runs == 0 && !t.bystander || slices.ContainsFunc(tests, func(ran probe.Test) bool { return ran.ID == t.ID })
 		}
 	})
 	return err

@@ -23,6 +23,7 @@ type test struct {
 
 	stage       Stage
 	recorded    bool // the baseline has had its turn
+	scouted     bool // as a bystander it went green through an edit, and so needs a baseline
 	runs        int
 	failures    int // in a row, with the same locators
 	flaky       bool

@@ -159,6 +159,13 @@ func (p *Pass) explain(ctx context.Context, a *attempt, step *probe.Step) {
 	w.stopAt(p.mender.failedStep(ctx, w, scene, verdict.Explain(scene, step.Failure)), scene)
 }
 
+// Repaired reports whether an attempt went through any substituted locator.
+func (p *Pass) Repaired(test probe.Test, result probe.Result) (repaired bool) {
+	a := p.attempts.of(test, result.Retry)
+	a.with(func() { repaired = len(a.repairs) > 0 })
+	return repaired
+}
+
 // End concludes an attempt. If it went green through repairs, what they did is checked, and a repair that hides
 // something is withdrawn.
 func (p *Pass) End(test probe.Test, result probe.Result) Report {

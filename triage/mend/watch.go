@@ -183,13 +183,19 @@ func (w *watch) usual() time.Duration {
 	return w.old.Steps[w.oldIndex].Waited
 }
 
+// wasRedAnyway reports a bystander that has met a rotten locator. No edit can break it, so it is given little time.
+func (w *watch) wasRedAnyway() (red bool) {
+	w.with(func() { red = len(w.report.Needed) > 0 })
+	return red && w.Bystander(w.test)
+}
+
 // patience is the call's own timeout, which each locator is given once.
 func (w *watch) patience() time.Duration {
 	w.mender.mu.Lock()
 	waited := w.mender.waited[w.waitKey()]
 	w.mender.mu.Unlock()
 	reported := w.mender.TimedOut != nil && w.mender.TimedOut(w.test, w.step.Links) && w.answer != nil && w.answer.acceptable()
-	if (waited || reported || w.Bystander(w.test) && len(w.report.Needed) > 0) && !w.busy() {
+	if (waited || reported || w.wasRedAnyway()) && !w.busy() {
 		return min(w.step.Patience(), w.usual()+again)
 	}
 	return w.step.Patience()
@@ -291,6 +297,9 @@ func (w *watch) sound(ctx context.Context, chain locator.Locator, used []*Break)
 		failure := verdict.Explain(scene, "it is still not ready")
 		w.stopAt(w.mender.failedStep(ctx, w, scene, failure), scene)
 		return probe.Word{Stop: failure.Reason()}, true
+	}
+	if w.step.Asserts() && w.wasRedAnyway() && !w.step.Holds(ctx, chain, min(w.usual()+again, w.step.Patience())) {
+		return probe.Word{Stop: "the assertion does not hold"}, true
 	}
 	if scene.Before != nil && !scene.Unchanged() && !w.Bystander(w.test) {
 		if w.step.Asserts() && w.step.Holds(ctx, chain, min(slice, w.step.Patience())) {

@@ -145,7 +145,7 @@ func TestTheEnvironmentItsLabelAndItsSite(t *testing.T) {
 	w.options.Config.Environments["preview"] = config.Environment{URL: w.site.URL + "/pr-{pr}", Label: "preview"}
 	job := w.prepare().job
 	w.equal("by label", []string{job.URL, job.BridgeFor}, []string{w.site.URL, "acme/shop#1"})
-	w.equal("the origin", w.prepare().flow.Origin(), prstate.Origin{PR: "acme/shop#1", SHA: w.head, Env: "qa"})
+	w.equal("the origin", w.prepare().flow.Origin(), prstate.Origin{PR: "acme/shop#1", SHA: w.head, Env: "qa", Site: w.site.Listener.Addr().String()})
 	w.options.SHA = strings.Repeat("a", 40)
 	w.refuses(prstate.ErrMoved, "has moved on")
 	w.options.SHA, w.options.Env = "", "preview"

@@ -41,7 +41,7 @@ func TestConsoleTakesTheDemoFromIntakeToPublishing(t *testing.T) {
 	kim.Type("j\r")
 	kim.Await("● ready", "rot, proved", "likely bug", "without a model")
 	kim.Type("/likely\rb")
-	kim.Await("marked regression")
+	kim.Await("Marked as a regression", "1 of ")
 	kim.Type("q")
 	kim.Await("Run the same command to resume")
 	wantExit(t, darn, 0)

@@ -45,7 +45,11 @@ func (scene Scene) gone(was *page.Element, ranked []match.Match) Finding {
 	f := Finding{Was: was, Hunk: scene.suspect(was.Wording(), was.Attrs["id"])}
 	text := fmt.Sprintf("the %s%s is gone", was, where(was))
 	if len(ranked) > 0 && ranked[0].TakenBy != nil && ranked[0].Score > enough && len(scene.Trouble) == 0 {
-		text += fmt.Sprintf(", and the %s%s was there before as something else", ranked[0].New, where(ranked[0].New))
+		other := where(ranked[0].New)
+		if strings.HasPrefix(other, " in the row") && ranked[0].New.Wording() != was.Wording() {
+			other = "" // a row's whole text is worth saying once
+		}
+		text += fmt.Sprintf(", and the %s%s was there before as something else", ranked[0].New, other)
 	}
 	f.object(scene.explainAbsence(text))
 	return f
@@ -85,6 +89,9 @@ func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
 		f.object(Doubt, "the %s is a closer match", m.Rival)
 	case m.Rival != nil && m.Margin < clearLead && (!f.Firm || m.Margin < clearLead/3):
 		f.object(Doubt, "the %s%s is as likely", m.Rival, where(m.Rival))
+	case m.Rival != nil && shared < 0 && m.Identifier == "" && m.Words > 0.4 && !pairing.New().Together(m.Rival, m.New) &&
+		m.Rival.Role == m.New.Role && m.Rival.Up == m.New.Up && pairing.Compare(m.Old, m.Rival).Words > m.Words-0.05:
+		f.object(Doubt, "the %s is new too, and as like the old one", m.Rival)
 	case !f.Firm && !placed && m.Words < 0.5:
 		f.object(Doubt, "neither its wording nor its place is that of the old %s", m.Old)
 	case !f.Firm && (!placed || m.Score < enough-0.05), m.Score < enough && !placed:

@@ -256,7 +256,16 @@ func (q inquiry) weigh(guesses []guess, index int) Finding {
 		f.Firm, f.Hunk = true, swap.Hunk
 	}
 	f.Hunk = cmp.Or(f.Hunk, added)
-	if index > 0 {
+	split := slices.IndexFunc(guesses, func(o guess) bool {
+		if o.Element == e || o.Element.Up != e.Up || g.Words <= 0.4 || g.Words == 1 || o.Words < g.Words-0.05 {
+			return false
+		}
+		_, fresh := q.Diff.Adds(o.Wording)
+		return fresh
+	})
+	if split >= 0 && index == 0 {
+		f.object(Doubt, "the %s is new too, and as like the old one", guesses[split].Element)
+	} else if index > 0 {
 		f.object(Doubt, "the %s is a closer match", guesses[0].Element)
 	} else if !f.Firm {
 		f.object(Doubt, "no baseline or diff shows that it is the same element")

@@ -24,24 +24,28 @@ type pipeline struct {
 }
 
 func newPipeline(t *testing.T) pipeline {
-	p := pipeline{t: t, temp: t.TempDir(), github: standin.NewGitHub(t.TempDir())}
-	t.Cleanup(p.github.Close)
-	p.dir = testkit.Suite(t, map[string]string{
+	dir := testkit.Suite(t, map[string]string{
 		"playwright.config.ts": "export default { fullyParallel: true, use: { baseURL: process.env.SHOP_URL } };",
 		"shop.spec.ts": `import { test, expect } from '@playwright/test';
 test('is aimed at main', ({ baseURL }) => expect(baseURL).toBe('http://main.invalid'));
 test('logs in', () => expect(process.env.QA_PASSWORD === 'correct horse').toBe(true));`,
 	}, testkit.PlaywrightOldest)
+	return setUpPipeline(t, dir, "http://main.invalid", "http://pr-{pr}.invalid", "--shards 2")
+}
+
+func setUpPipeline(t *testing.T, dir, mainURL, qaURL, ciFlags string) pipeline {
+	p := pipeline{t: t, dir: dir, temp: t.TempDir(), github: standin.NewGitHub(t.TempDir())}
+	t.Cleanup(p.github.Close)
 	for name, repo := range map[string]**standin.Repo{"acme/tests": &p.tests, "acme/shop": &p.shop} {
 		var err error
 		*repo, err = p.github.AddRepo(name)
 		p.check(err)
 	}
 	testkit.Git(t, p.dir, "remote", "add", "origin", p.tests.URL())
-	p.run(p.dir, testkit.Step{Run: `darn init --yes --frontend acme/shop --env main --url http://main.invalid
-darn init --yes --env qa --url 'http://pr-{pr}.invalid' --label deploy-qa
-darn init ci --yes --shards 2
-git add --all && git commit --quiet --message "Set up darn"`}, nil)
+	p.run(p.dir, testkit.Step{Run: `darn init --yes --frontend acme/shop --env main --url "$MAIN"
+darn init --yes --env qa --url "$QA" --label deploy-qa
+darn init ci --yes $FLAGS
+git add --all && git commit --quiet --message "Set up darn"`}, map[string]string{"MAIN": mainURL, "QA": qaURL, "FLAGS": ciFlags})
 	testkit.Git(t, p.dir, "push", "--quiet", p.tests.Dir, "main")
 	return p
 }

@@ -43,7 +43,7 @@ func newWriting(t *testing.T, page string, replies ...standin.Reply) (cartSuite,
 const { openCart } = require('../pages/cart');
 
 test('shows the cart', async ({ page }) => {
-  await openCart(page);
+  await page.goto('/cart');
   await expect(page.getByRole('heading')).toBeVisible();
 });
 `})

@@ -38,9 +38,8 @@ func ForGap(gaps health.Gaps, route string) (Goal, error) {
 		return goal, nil
 	}
 	gap := gaps.Routes[at]
-	if gap.Coverage == health.Tested {
-		return Goal{}, fault.Input("%s is tested already\nTo add a test of it, say in a sentence what that should check", route)
-	}
+	// With the app's source or a baseline, darn gaps may know of more that is missing than the tests alone show.
+	gap.Missing = cmp.Or(gap.Missing, "its tests may leave a form or a change of data untried")
 	if goal.Text += " Its risk: " + gap.RiskReason + "."; len(gap.Tests) > 0 {
 		goal.Text, goal.Like = goal.Text+" So far, "+gap.Missing+".", gap.Tests[0].File
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/darn-dev/darn/probe"
 	"github.com/darn-dev/darn/probe/baseline"
+	"github.com/darn-dev/darn/probe/locator"
 	"github.com/darn-dev/darn/probe/page"
 	"github.com/darn-dev/darn/triage/mend"
 	"github.com/darn-dev/darn/triage/rig"
@@ -25,6 +26,7 @@ type watcher struct {
 	page   *page.Snapshot
 	failed bool
 	typed  []string
+	missed locator.Locator // what the last action looked for, if it found nothing
 }
 
 func (w *watcher) step(ctx context.Context, test probe.Test, step *probe.Step) (word probe.Word) {
@@ -52,6 +54,11 @@ func (w *watcher) step(ctx context.Context, test probe.Test, step *probe.Step) (
 		var sighting verdict.Sighting
 		sighting, word = w.Await(ctx, step)
 		w.see(ctx, step, sighting.Page, false)
+		w.mu.Lock()
+		if w.missed = nil; len(sighting.Found()) == 0 {
+			w.missed = step.Links
+		}
+		w.mu.Unlock()
 		if found := sighting.Found(); len(found) > 0 && step.Method != "hover" && !step.Enters() {
 			word.Stop = w.Leaves(test, step, destination(sighting.Page, found[0]))
 		}

@@ -211,7 +211,10 @@ func (w *writer) attempt(ctx context.Context, prompt string) (Attempt, error) {
 		var typed secret.Redactor
 		typed.Add(hidden(seen, code)...)
 		trial.Result.Errors = []string{typed.String(trial.Result.Error())}
-		w.failure = w.Failure(trial.Result)
+		// An action that outlasts its test leaves an error that does not name it.
+		if w.failure = w.Failure(trial.Result); seen.missed != nil && trial.Result.Status == "timedOut" {
+			w.failure += " Nothing matched " + plain.Line(w.Redactor.String(typed.String(seen.missed.String()))) + "."
+		}
 	}
 	details := w.failure
 	if line := report.ParseError(trial.Result.Error()).Source; line != "" && strings.Contains(code, line) {

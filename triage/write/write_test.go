@@ -1,10 +1,13 @@
 package write
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
+	"github.com/darn-dev/darn/internal/fault"
 	"github.com/darn-dev/darn/internal/testkit"
+	"github.com/darn-dev/darn/triage/health"
 	"github.com/darn-dev/darn/triage/source/syntax"
 )
 
@@ -41,5 +44,32 @@ func TestAFailureStaysAComment(t *testing.T) {
 	tests := suite.Tests(file)
 	if file.Broken || len(tests) != 2 || tests[0].Modifier != "skip" || tests[1].Modifier != "skip" || !strings.Contains(code, "  // got */ one() two()") || strings.ContainsAny(code, "\r\u2028\u2029") {
 		t.Errorf("skipped:\n%s", code)
+	}
+}
+
+func TestGoalsComeFromGapsAndSuggestions(t *testing.T) {
+	dir := t.TempDir()
+	testkit.WriteFiles(t, dir, map[string]string{
+		"pages/cart.js": "exports.openCart = async (page) => {\n  await page.goto('/cart');\n  await page.getByLabel('Member code').fill('x');\n};\n",
+		"tests/cart.spec.js": "const { test, expect } = require('@playwright/test');\nconst { openCart } = require('../pages/cart');\n\n" +
+			"test('shows the cart', async ({ page }) => {\n  await page.goto('/cart');\n  await expect(page.getByRole('heading')).toBeVisible();\n});\n",
+	})
+	suite, err := health.Read(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if goal, err := ForGap(suite.Gaps(nil), "/cart/"); goal.Page != "/cart" || goal.Like != "tests/cart.spec.js" {
+		t.Errorf("a partly tested route: %+v, %v", goal, err)
+	}
+	if goal, err := ForGap(suite.Gaps(nil), "/orders/:id/refund"); goal.Page != "/orders" {
+		t.Errorf("a route with a parameter: %+v, %v", goal, err)
+	}
+	if goal, err := ForSuggestion(suite, "./tests/cart.spec.js:4"); goal.Page != "/cart" || !strings.Contains(goal.Text, "only checks a heading") {
+		t.Errorf("a suggestion: %+v, %v, of %+v", goal, err, suite.Quality().Files)
+	}
+	for _, at := range []string{"tests/cart.spec.js", "tests/cart.spec.js:1", "12"} {
+		if _, err := ForSuggestion(suite, at); !errors.Is(err, fault.ErrInput) {
+			t.Errorf("%s: %v", at, err)
+		}
 	}
 }

@@ -26,6 +26,7 @@ type watcher struct {
 	page   *page.Snapshot
 	failed bool
 	typed  []string
+	line   int             // of the spec, at the last step
 	missed locator.Locator // what the last action looked for, if it found nothing
 }
 
@@ -36,6 +37,9 @@ func (w *watcher) step(ctx context.Context, test probe.Test, step *probe.Step) (
 	w.mu.Lock()
 	if step.Enters() {
 		w.typed = append(w.typed, step.Value)
+	}
+	if at := slices.IndexFunc(step.Stack, func(site locator.Site) bool { return site.File == w.file }); at >= 0 && !w.failed {
+		w.line = step.Stack[at].Line
 	}
 	w.mu.Unlock()
 	if test.File != w.file {

@@ -19,7 +19,6 @@ import (
 	"github.com/darn-dev/darn/triage/health"
 	"github.com/darn-dev/darn/triage/mend"
 	"github.com/darn-dev/darn/triage/model"
-	"github.com/darn-dev/darn/triage/report"
 	"github.com/darn-dev/darn/triage/rig"
 	"github.com/darn-dev/darn/triage/source/syntax"
 	"github.com/darn-dev/darn/triage/store"
@@ -217,8 +216,8 @@ func (w *writer) attempt(ctx context.Context, prompt string) (Attempt, error) {
 		}
 	}
 	details := w.failure
-	if line := report.ParseError(trial.Result.Error()).Source; line != "" && strings.Contains(code, line) {
-		details += "\nThe line: " + line
+	if lines := strings.Split(code, "\n"); seen.failed && seen.line > 0 && seen.line <= len(lines) {
+		details += "\nThe line: " + strings.TrimSpace(lines[seen.line-1])
 	}
 	w.feedback = "\nThis attempt failed:\n" + model.Fence("failed-code", code) + "\n" + model.Fence("failure", details) + "\nThe page at that moment:\n" + w.describePage(seen, code)
 	return Attempt{Failed, w.failure}, nil

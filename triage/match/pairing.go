@@ -72,9 +72,12 @@ func (p *Pairing) owner(m Match) *page.Element {
 	if origin.Old == nil || p.old.Together(origin.Old, m.Old) || origin.Score <= m.Score {
 		return nil
 	}
+	if origin.Words >= 0.99 {
+		return origin.Old
+	}
 	// The other element has no claim if it has a better match of its own.
 	own := p.forwards(origin.Old, nil)
-	if len(own) > 0 && !p.now.Together(own[0].New, m.New) && own[0].Score > origin.Score+0.03 && origin.Words < 0.99 {
+	if len(own) > 0 && !p.now.Together(own[0].New, m.New) && own[0].Score > origin.Score+0.03 {
 		return nil
 	}
 	return origin.Old

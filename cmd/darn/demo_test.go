@@ -23,7 +23,7 @@ func TestTheDemoPublishesAndTouchesNothingOfTheUsers(t *testing.T) {
 		t.Fatalf("%v\n%s", err, &progress)
 	}
 	story{pipeline: pipeline{t: t}}.inOrder(string(out), "Draft PR", "Add to bag", "Comment on",
-		"## Possible regression", "removes a product", "## Already repaired", "places an order")
+		"## Possible regression", "removes a product", "## Needs review", "subscribes", "## Already repaired", "places an order")
 	if left, _ := os.ReadDir(own); len(left) > 0 {
 		t.Errorf("it left %v", left)
 	}

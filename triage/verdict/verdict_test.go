@@ -71,6 +71,7 @@ func TestJudge(t *testing.T) {
 		{"other data", `getByText('Total: $42')`, `<p id="t">Total: $42</p>`, `<p id="t">Total: $0</p>`, visible, [3]store.Verdict{bug, bug, bug}},
 		{"another control in its place", `getByText('Got it')`, `<button>Got it</button>`, `<button>Transfer ownership</button>`, click, [3]store.Verdict{ask, "", notRot}},
 		{"one control became two", `getByRole('button', { name: 'Subscribe', exact: true })`, `<button>Subscribe</button>`, "<button>Subscribe weekly</button>\n<button>Subscribe monthly</button>", click, [3]store.Verdict{ask, ask, ask}},
+		{"a button became text", `getByText('Pay')`, `<button>Pay</button>`, `<p>Thank you.</p>`, click, [3]store.Verdict{bug, notRot, notRot}},
 		{"a wider action", `getByRole('button', { name: 'Apply', exact: true })`, `<button id="ok">Apply</button>`, `<button id="ok">Apply and sign out</button>`, click, [3]store.Verdict{ask, ask, ask}},
 		{"renamed and disabled", `locator('#pay')`, `<button id="pay">Pay</button>`, `<button id="pay-now" disabled>Pay</button>`, click, [3]store.Verdict{bug, bug, bug}},
 		{"bullets became numbers", `locator('ul > li')`, `<ul><li>One</li><li>Two</li></ul>`, `<ol><li>One</li><li>Two</li></ol>`, hasCount(2), [3]store.Verdict{bug, "", notRot}},

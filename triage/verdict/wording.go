@@ -108,6 +108,8 @@ func (scene Scene) guardRewording(f *Finding, was, is string, change words.Chang
 	plain := change == words.Rephrased && !slices.ContainsFunc(words.Novel(was, is), scene.isNew)
 	switch {
 	case was == "":
+	case scene.Call.Points() && scene.Call.Method != "hover" && !plain && !operable(target) && (f.Was == nil || operable(f.Was)):
+		f.object(Broken, "nothing that can be clicked reads %s any more, and the %s stands in its place", page.Quote(was), target)
 	case message && words.HasNumber(was) != words.HasNumber(is):
 		f.object(Broken, "the page shows %s where it showed %s", page.Quote(is), page.Quote(was))
 	case plain || change == words.Rephrased && (by.diff || by.marks && !by.unlike):
@@ -127,6 +129,16 @@ func (scene Scene) guardRewording(f *Finding, was, is string, change words.Chang
 	default:
 		f.object(Thin, "it was %s, and only its place shows that this is the same", page.Quote(was))
 	}
+}
+
+// operable reports whether an element is a control, lies in one or is drawn as one.
+func operable(e *page.Element) bool {
+	for at := range e.Upwards() {
+		if at.Control() || at.Is(page.Pointer) || at.Tag == "label" {
+			return true
+		}
+	}
+	return false
 }
 
 // isNew reports whether a word was nowhere in the old page's headings, nor in its address.

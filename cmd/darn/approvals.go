@@ -83,7 +83,7 @@ func (f *approvalsFlags) list(cmd *cobra.Command, ids []string) error {
 }
 
 func printApproval(say func(string), a approvals.Approval, inFull bool) {
-	facts := []string{"not proved", texts.Count(len(a.Tests), "test")}
+	facts := []string{"not proved", plain.Count(len(a.Tests), "test")}
 	if a.Proved {
 		facts[0] = "proved"
 	}

@@ -94,15 +94,15 @@ func printTally(say func(string), run *report.Report) {
 		say("No check has failed.")
 		return
 	}
-	say(fmt.Sprintf("Read %s: %s.", texts.Count(run.Counts().Total(), "test"), run.Counts()))
+	say(fmt.Sprintf("Read %s: %s.", plain.Count(run.Counts().Total(), "test"), run.Counts()))
 	others := map[report.Framework]int{}
 	for _, test := range run.Failures() {
 		others[test.Framework]++
 	}
 	if n := others[report.Cypress]; n > 0 {
-		say(fmt.Sprintf("darn repairs Playwright only, and would hand %s to people.", texts.Count(n, "Cypress failure")))
+		say(fmt.Sprintf("darn repairs Playwright only, and would hand %s to people.", plain.Count(n, "Cypress failure")))
 	}
 	if n := others[report.Other]; n > 0 {
-		say(fmt.Sprintf("darn repairs Playwright only, and would hand %s of another framework to people.", texts.Count(n, "failure")))
+		say(fmt.Sprintf("darn repairs Playwright only, and would hand %s of another framework to people.", plain.Count(n, "failure")))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/prstate/texts"
 )
 
@@ -33,7 +34,7 @@ func newRecordCommand() *cobra.Command {
 				return err
 			}
 			say := sayTo(cmd.OutOrStdout())
-			say(fmt.Sprintf("Recorded %s in %s.", texts.Count(green, "test"), output))
+			say(fmt.Sprintf("Recorded %s in %s.", plain.Count(green, "test"), output))
 			for _, test := range red {
 				say("Left out, as it is not green: " + texts.TestName(test))
 			}

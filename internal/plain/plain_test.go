@@ -21,6 +21,7 @@ func TestFunctions(t *testing.T) {
 		{Line(" a\n\tb  c "), "a b c"},
 		{Clip("日本語です", 10), "日本…"},
 		{Clip("short", 5), "short"},
+		{Count(0, "test") + ", " + Count(1, "match") + ", " + Count(2, "match"), "0 tests, 1 match, 2 matches"},
 		{Log("ok\n  ::error::x ##[group]y"), "ok\n  : :error::x ## [group]y"},
 		{Code("a`b"), "`` a`b ``"},
 		{Code(" \n"), ""},

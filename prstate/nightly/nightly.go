@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-github/v66/github"
 
 	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/internal/secret"
 	"github.com/darn-dev/darn/prstate/hub"
 	"github.com/darn-dev/darn/prstate/packed"
@@ -85,7 +86,7 @@ func Update(ctx context.Context, client *hub.Client, repo hub.Repo, run *report.
 		return result, err
 	}
 	issue, err = client.SaveIssue(ctx, repo, issue, hub.Issue{
-		Key: issueKey, Title: "The nightly run has " + texts.Count(run.Counts().Failed, "failing test"), Labels: []string{Label},
+		Key: issueKey, Title: "The nightly run has " + plain.Count(run.Counts().Failed, "failing test"), Labels: []string{Label},
 		Body: hub.Marker("failures "+word) + "\n\n" + result.Summary + "\ndarn looks at each new set of failures once, and closes this issue when the suite is green.\n",
 	})
 	result.Issue, result.Said = issue.GetNumber(), "The same failures as before: "+issue.GetHTMLURL()
@@ -111,7 +112,7 @@ func Check(run *report.Report) error {
 		return fault.Input("only %d of %d shards sent a report, so the run cannot be called green\nSee why the others did not finish", len(shards), total)
 	}
 	if blocked := run.Counts().DidNotRun; blocked > 0 {
-		return fault.Input("%s did not run, so the run cannot be called green\nSee the test runner's output", texts.Count(blocked, "test"))
+		return fault.Input("%s did not run, so the run cannot be called green\nSee the test runner's output", plain.Count(blocked, "test"))
 	}
 	return nil
 }

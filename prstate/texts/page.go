@@ -63,14 +63,6 @@ func few(values []string, most int, show func(string) string, separator string) 
 	return strings.Join(shown, separator)
 }
 
-// Count is a number with its noun.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
 // bullet is a line of a list, or nothing if there is no value.
 func bullet(label, value string) string {
 	if value == "" {

@@ -77,7 +77,7 @@ func (w Writer) Title() string { return "Mend locators for " + w.Subject }
 // CommitMessage holds no text from tests or pages, where a tag such as @smoke would mention someone.
 func (w Writer) CommitMessage(repairs []branch.Repair) string {
 	message := fmt.Sprintf("Mend %s for %s\n\nThe elements are the same and are addressed differently. Playwright\npassed with these edits on the first attempt.\n",
-		Count(len(repairs), "locator"), w.Subject)
+		plain.Count(len(repairs), "locator"), w.Subject)
 	if w.Commit != "" {
 		message += "\nJudged at frontend commit " + w.Commit + ".\n"
 	}
@@ -87,7 +87,7 @@ func (w Writer) CommitMessage(repairs []branch.Repair) string {
 // Body describes every repair on the branch, and what this run left for people.
 func (w Writer) Body(summary triage.Summary, repairs []branch.Repair) string {
 	top := fmt.Sprintf("darn mended %s for %s. Each edit was proved by a plain Playwright run that passed on the first attempt.\n\n",
-		Count(len(repairs), "locator"), w.Subject)
+		plain.Count(len(repairs), "locator"), w.Subject)
 	if slices.ContainsFunc(repairs, func(r branch.Repair) bool { return r.OnBaseline != nil && !*r.OnBaseline && !r.Bridged }) && !w.Issue {
 		top += "> **Mind the order.** Some of the new locators need the frontend PR, so merging this first turns the tests of " +
 			"the frontend's main branch red. Merge the two together, or have darn write locators that fit both with `--bridge`.\n\n"

@@ -13,6 +13,7 @@ import (
 
 	"github.com/darn-dev/darn/internal/config"
 	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/internal/secret"
 	"github.com/darn-dev/darn/triage"
 	"github.com/darn-dev/darn/triage/approvals"
@@ -192,16 +193,9 @@ func (a *Analysis) Err() error {
 	case slices.ContainsFunc(a.Alerts, func(alert Alert) bool { return alert.Kind != Outage }):
 		return fault.ErrNeedsPerson
 	case byClass[store.Environment] > 0:
-		return fault.Environment("%s failed because of the environment\nRestore it, and run the tests again", count(byClass[store.Environment], "test"))
+		return fault.Environment("%s failed because of the environment\nRestore it, and run the tests again", plain.Count(byClass[store.Environment], "test"))
 	case a.Results.Counts.Failed > 0:
 		return fault.ErrNeedsPerson
 	}
 	return nil
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/triage/report"
 	"github.com/darn-dev/darn/triage/store"
 )
@@ -61,7 +62,7 @@ func (p *pass) flakes(context.Context) (string, error) {
 	slices.SortFunc(p.Flakes, func(a, b Flake) int {
 		return cmp.Or(cmp.Compare(a.Score, b.Score), strings.Compare(a.Key(), b.Key()))
 	})
-	return fmt.Sprintf("%d unstable of %s", unstable, count(len(p.histories), "test")), nil
+	return fmt.Sprintf("%d unstable of %s", unstable, plain.Count(len(p.histories), "test")), nil
 }
 
 // stability is the share of results that can be relied on. A pass on a retry cannot, and neither can each streak

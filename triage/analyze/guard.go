@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/internal/secret"
 	"github.com/darn-dev/darn/triage/report"
 	"github.com/darn-dev/darn/triage/store"
@@ -109,10 +110,10 @@ func (p *pass) guard(ctx context.Context) (string, error) {
 	}
 	for _, good := range slices.Sorted(maps.Keys(changes.broken)) {
 		tests := changes.broken[good]
-		raise(NewlyFailing, tests, good, count(len(tests), "test")+" passed before and failed now")
+		raise(NewlyFailing, tests, good, plain.Count(len(tests), "test")+" passed before and failed now")
 	}
 	if tests := changes.added; len(tests) > 0 {
-		raise(NewTestFails, tests, p.earlier[0].ID, count(len(tests), "new test")+" failed on the first run")
+		raise(NewTestFails, tests, p.earlier[0].ID, plain.Count(len(tests), "new test")+" failed on the first run")
 	}
 	var raised [][]store.TestRef
 	for _, domain := range slices.Sorted(maps.Keys(changes.failing)) {
@@ -126,9 +127,9 @@ func (p *pass) guard(ctx context.Context) (string, error) {
 		}
 	}
 	if tests := changes.cutOff; len(tests) > 0 {
-		raise(Outage, tests, 0, count(len(tests), "test")+" passed before and failed now because of the environment")
+		raise(Outage, tests, 0, plain.Count(len(tests), "test")+" passed before and failed now because of the environment")
 	}
-	return count(len(p.Alerts), "alert"), nil
+	return plain.Count(len(p.Alerts), "alert"), nil
 }
 
 type changes struct {

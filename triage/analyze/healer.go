@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/triage"
 	"github.com/darn-dev/darn/triage/approvals"
 	"github.com/darn-dev/darn/triage/report"
@@ -31,7 +32,7 @@ func (p *pass) probe(ctx context.Context) (string, error) {
 	case len(wanted) == 0:
 		return "", skipped("no test of this suite needs the probe")
 	case p.URL == "":
-		return "", skipped(count(len(wanted), "test") + " could be probed: pass --url")
+		return "", skipped(plain.Count(len(wanted), "test") + " could be probed: pass --url")
 	case p.Healer == nil:
 		return "", errors.New("no probe is connected")
 	}
@@ -46,7 +47,7 @@ func (p *pass) probe(ctx context.Context) (string, error) {
 	}
 	p.adopt(summary)
 	queued, err := p.enqueue(summary.Proposals)
-	return fmt.Sprintf("probed %s, queued %s", count(len(wanted), "test"), count(queued, "repair")), err
+	return fmt.Sprintf("probed %s, queued %s", plain.Count(len(wanted), "test"), plain.Count(queued, "repair")), err
 }
 
 // wanted are the tests whose locators are in question. A wrong value is among them, as a locator can drift to

@@ -94,7 +94,7 @@ func (a *Analysis) Markdown() string { return a.render(&page{markdown: true}) }
 
 func (a *Analysis) render(w *page) string {
 	counts := a.Results.Counts
-	w.line("%s", "## %s", w.prose(fmt.Sprintf("%s in %s: %s", count(counts.Total(), "test"), count(len(a.Results.Sources), "report"), counts)))
+	w.line("%s", "## %s", w.prose(fmt.Sprintf("%s in %s: %s", plain.Count(counts.Total(), "test"), plain.Count(len(a.Results.Sources), "report"), counts)))
 	if where := describeRun(a.Run); where != "" {
 		w.line("%s", "\n%s", w.prose(capitalised(where)))
 	}
@@ -134,7 +134,7 @@ func (w *page) alert(alert Alert) {
 }
 
 func (w *page) group(group Group) {
-	w.item(fmt.Sprintf("%s, %s: %s", classNames[group.Class], count(len(group.Tests), "test"), group.Reason))
+	w.item(fmt.Sprintf("%s, %s: %s", classNames[group.Class], plain.Count(len(group.Tests), "test"), group.Reason))
 	w.tests(group.Tests)
 	w.literal(group.Error)
 	w.detail(group.Next)
@@ -168,7 +168,7 @@ func (w *page) approval(a approvals.Approval) {
 	if a.Proved {
 		proof = "proved"
 	}
-	w.item(fmt.Sprintf("%s at %s, confidence %.2f, %s, for %s: %s", a.ID, a.Site, a.Confidence, proof, count(len(a.Tests), "test"), a.Reason))
+	w.item(fmt.Sprintf("%s at %s, confidence %.2f, %s, for %s: %s", a.ID, a.Site, a.Confidence, proof, plain.Count(len(a.Tests), "test"), a.Reason))
 	if a.Kind == store.NewTest {
 		return
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/triage/report"
 	"github.com/darn-dev/darn/triage/store"
 )
@@ -117,7 +118,7 @@ func (p *pass) results(ctx context.Context) (string, error) {
 	slices.SortStableFunc(p.Results.Groups, func(a, b Group) int {
 		return cmp.Or(slices.Index(classes, a.Class)-slices.Index(classes, b.Class), len(b.Tests)-len(a.Tests))
 	})
-	summary := fmt.Sprintf("%s, %s", count(len(p.failures), "failure"), count(len(p.Results.Groups), "cause"))
+	summary := fmt.Sprintf("%s, %s", plain.Count(len(p.failures), "failure"), plain.Count(len(p.Results.Groups), "cause"))
 	return summary, errors.Join(err, p.fileBugs(ctx))
 }
 

@@ -126,7 +126,7 @@ func summary(test health.Test, steps []health.Step) string {
 			actions++
 		}
 	}
-	text := "The user " + start + "takes " + count(actions, "step") + "."
+	text := "The user " + start + "takes " + plain.Count(actions, "step") + "."
 	if actions == 0 {
 		text = "The user " + start + "only looks."
 	}
@@ -148,7 +148,7 @@ func index(pages []Page) Page {
 		total += len(page.Flows)
 	}
 	fmt.Fprintf(&out, "%s\n\n# What the tests cover\n\n%s in %s. In the diagrams, a rounded box is a page, a square one an action and a six-sided one a check.\n",
-		marker, count(total, "flow"), count(len(pages), "file"))
+		marker, plain.Count(total, "flow"), plain.Count(len(pages), "file"))
 	for _, page := range pages {
 		fmt.Fprintf(&out, "\n## %s\n\n", link(page.Title, page.File))
 		for _, flow := range page.Flows {
@@ -164,13 +164,6 @@ func link(text, file string) string {
 		parts[i] = strings.ReplaceAll(url.QueryEscape(part), "+", "%20")
 	}
 	return "[" + plain.Prose(text) + "](" + strings.Join(parts, "/") + ")"
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "one " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func capitalize(text string) string { return mapFirst(text, unicode.ToUpper) }

@@ -19,7 +19,7 @@ func diagram(title string, steps []health.Step) string {
 		shape, arrow := "[%s]", "-->"
 		switch {
 		case i == maxBoxes:
-			fmt.Fprintf(&out, "  s%d --> more[%s]\n", i, label("And "+count(len(steps)-i, "more step")))
+			fmt.Fprintf(&out, "  s%d --> more[%s]\n", i, label("And "+plain.Count(len(steps)-i, "more step")))
 			return out.String()
 		case step.Kind == health.Verify:
 			shape = "{{%s}}"

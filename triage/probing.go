@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/internal/site"
 	"github.com/darn-dev/darn/probe"
 	"github.com/darn-dev/darn/triage/mend"
@@ -172,7 +173,7 @@ func describeRun(tests []probe.Test) string {
 	if tests == nil {
 		return "the suite"
 	}
-	return count(len(tests), "test")
+	return plain.Count(len(tests), "test")
 }
 
 func (s *Session) learn(tests []probe.Test) {
@@ -249,7 +250,7 @@ func progress(t *test) string {
 	case !t.result.Ran():
 		word = "did not run"
 	case t.result.Green() && len(t.report.Needed) > 0:
-		word = "passes through " + count(len(t.report.Needed), "new locator")
+		word = "passes through " + plain.Count(len(t.report.Needed), "new locator")
 	case t.result.Green():
 		word = "passes"
 	}

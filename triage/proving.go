@@ -145,7 +145,7 @@ func (s *Session) setProof(id string, proof store.Proof, note string) {
 }
 
 func (s *Session) runTrial(ctx context.Context, next trial, tests []probe.Test) (ran bool, err error) {
-	s.enter(Proving, "Proving %s with plain Playwright, on %s", count(len(next.proposals), "edit"), count(len(tests), "test"))
+	s.enter(Proving, "Proving %s with plain Playwright, on %s", plain.Count(len(next.proposals), "edit"), plain.Count(len(tests), "test"))
 	for _, p := range next.proposals {
 		if p.Proof != store.Proved {
 			s.setProof(p.ID, store.Proving, "")

@@ -365,10 +365,3 @@ func (s *Session) notify(text string) {
 func (s *Session) enter(phase Phase, format string, args ...any) {
 	s.change(fmt.Sprintf(format, args...), func() { s.phase = phase })
 }
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

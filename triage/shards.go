@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/probe"
 	"github.com/darn-dev/darn/triage/mend"
 	"github.com/darn-dev/darn/triage/store"
@@ -106,7 +107,7 @@ func (s *Session) takeShard(ctx context.Context, listed []probe.Test) (err error
 			s.job.HandOver = nil
 		}
 	})
-	s.say(fmt.Sprintf("Shard %s takes %d of %s", shard, len(s.tests), count(total, "test")))
+	s.say(fmt.Sprintf("Shard %s takes %d of %s", shard, len(s.tests), plain.Count(total, "test")))
 	return nil
 }
 
@@ -220,7 +221,7 @@ func (s *Session) adopt() {
 			}
 		}
 	})
-	s.say(fmt.Sprintf("Joined %s, with %s", count(len(shards), "shard"), count(len(tests), "test")))
+	s.say(fmt.Sprintf("Joined %s, with %s", plain.Count(len(shards), "shard"), plain.Count(len(tests), "test")))
 }
 
 // joinTests lists each test once, in the suite's order. Of a setup that several shards ran, the worst result counts.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/triage/mend"
 	"github.com/darn-dev/darn/triage/report"
 	"github.com/darn-dev/darn/triage/store"
@@ -159,7 +160,7 @@ func (s *Session) verdictOnRepaired(t *test, needs []string, proposals map[strin
 		case !slices.Contains(s.applied, id):
 			stage, reason = StageProbed, p.Reason
 		case i == first && len(needs) > 1:
-			reason = fmt.Sprintf("%s, and %s changed as well.", strings.TrimSuffix(p.Reason, "."), count(len(needs)-1, "other locator"))
+			reason = fmt.Sprintf("%s, and %s changed as well.", strings.TrimSuffix(p.Reason, "."), plain.Count(len(needs)-1, "other locator"))
 		case i == first:
 			reason = p.Reason
 		}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/triage"
 	"github.com/darn-dev/darn/triage/store"
 	"github.com/darn-dev/darn/tui/layout"
@@ -212,7 +213,7 @@ func (c *console) header(width int) []string {
 		notes = append(notes, c.st.Accent(fmt.Sprintf("%d here", len(c.others)+1)))
 	}
 	if c.state.ModelCalls > 0 {
-		notes = append(notes, c.st.Dim(count(c.state.ModelTokens, "token")))
+		notes = append(notes, c.st.Dim(plain.Count(c.state.ModelTokens, "token")))
 	}
 	switch phase := string(c.state.Phase); {
 	case c.running():
@@ -288,7 +289,7 @@ func (c *console) messages(width, progress int) (lines []string) {
 		lines = append(lines, layout.Hang(c.st.Accent("• "), c.st.Text, notice, width)...)
 	}
 	if c.state.ModelCalls > 0 {
-		used := fmt.Sprintf("The model has used %s in %s.", count(c.state.ModelTokens, "token"), count(c.state.ModelCalls, "call"))
+		used := fmt.Sprintf("The model has used %s in %s.", plain.Count(c.state.ModelTokens, "token"), plain.Count(c.state.ModelCalls, "call"))
 		lines = append(lines, layout.Hang(c.st.Accent("• "), c.st.Text, used, width)...)
 	}
 	for _, line := range c.log.last(progress) {

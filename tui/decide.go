@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/triage"
 	"github.com/darn-dev/darn/triage/store"
 	"github.com/darn-dev/darn/tui/layout"
@@ -52,7 +53,7 @@ func (v *breaksView) decisions() []action {
 		mark("r", "reject: leave the source", store.Rejected, "Rejected.").as("reject"),
 		mark("b", "mark as a regression (bug)", store.MarkedRegression, "Marked as a regression.").as("bug"),
 		v.deciding(on("A", "accept all proved rot", func() {
-			v.decide(triage.Decision{Proposals: ids(proved), Status: store.Accepted}, "Accepted "+count(len(proved), "proved repair")+".")
+			v.decide(triage.Decision{Proposals: ids(proved), Status: store.Accepted}, "Accepted "+plain.Count(len(proved), "proved repair")+".")
 		})).as(fmt.Sprintf("all %d proved", len(proved))).unless(len(proved) == 0, "No undecided repair is proved."),
 		applying(on("F", "accept all like changes", func() { v.acceptFamily(p.Family, family) })).as(fmt.Sprintf("%d alike", len(family))).
 			unless(len(family) < 2, "No other undecided break has a change like this one.").
@@ -127,12 +128,12 @@ func (v *breaksView) acceptFamily(name string, family []*store.Proposal) {
 			doubtful++
 		}
 	}
-	text := fmt.Sprintf("Accept %s in %s", name, count(len(family), "place"))
+	text := fmt.Sprintf("Accept %s in %s", name, plain.Count(len(family), "place"))
 	if doubtful > 0 {
 		text += fmt.Sprintf(", %d of them doubtful", doubtful)
 	}
 	v.confirm(text+"?", func() {
-		v.decide(triage.Decision{Proposals: ids(family), Status: store.Accepted}, "Accepted "+count(len(family), "like change")+".")
+		v.decide(triage.Decision{Proposals: ids(family), Status: store.Accepted}, "Accepted "+plain.Count(len(family), "like change")+".")
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/themes"
 	"github.com/darn-dev/darn/triage/store"
 	"github.com/darn-dev/darn/tui/layout"
@@ -60,7 +61,7 @@ func (v *breaksView) drawDetail(area rect) []string {
 	if p.Step != "" {
 		title += v.st.Dim(" · " + p.Step)
 	}
-	pane := layout.Pane{Title: title, Note: v.st.Dim("blocks " + count(len(p.Tests), "test")), Lines: lines, Focused: v.zoomed}
+	pane := layout.Pane{Title: title, Note: v.st.Dim("blocks " + plain.Count(len(p.Tests), "test")), Lines: lines, Focused: v.zoomed}
 	return v.scrolled(area, pane, &v.scroll, "J/K scroll · enter zoom")
 }
 
@@ -135,7 +136,7 @@ func (v *breaksView) facts(candidate store.Candidate, chosen bool) string {
 	if candidate.Matches != 1 {
 		matches = v.st.Warn
 	}
-	facts := []string{v.st.Accent(string(candidate.Source)), matches(count(candidate.Matches, "match")),
+	facts := []string{v.st.Accent(string(candidate.Source)), matches(plain.Count(candidate.Matches, "match")),
 		v.st.Dim(fmt.Sprintf("%.0f%%", 100*candidate.Confidence))}
 	if chosen {
 		facts = append(facts, v.st.Dim("chosen"))

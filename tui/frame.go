@@ -161,13 +161,3 @@ func (s *shell) busy(text string) string { return s.spin() + " " + s.st.Dim(text
 func (s *shell) after(wait time.Duration, next step) {
 	s.queue(tea.Tick(wait, func(time.Time) tea.Msg { return next }))
 }
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	if strings.HasSuffix(noun, "ch") {
-		noun += "e"
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -9,6 +9,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/triage"
 	"github.com/darn-dev/darn/triage/store"
 	"github.com/darn-dev/darn/tui/layout"
@@ -208,7 +209,7 @@ func (v *inspector) outcome() string {
 	case len(v.found) == 1:
 		return v.st.Good("✓ 1 match")
 	}
-	return v.st.Warn("! " + count(len(v.found), "match"))
+	return v.st.Warn("! " + plain.Count(len(v.found), "match"))
 }
 
 func (v *inspector) describe(s store.Signals) string {

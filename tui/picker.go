@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"github.com/darn-dev/darn/internal/plain"
 )
 
 // PullRequest is an open frontend PR with failing checks.
@@ -48,7 +50,7 @@ func newPicker(s *shell, list func(context.Context) ([]PullRequest, error)) *pic
 		pulls, err := list(s.ctx)
 		return func() {
 			p.view.working = false
-			p.note = count(len(pulls), "open pull request") + " with failing checks."
+			p.note = plain.Count(len(pulls), "open pull request") + " with failing checks."
 			if err != nil {
 				p.note = "Pull requests could not be listed."
 				s.report("", err)

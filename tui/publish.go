@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/themes"
 	"github.com/darn-dev/darn/triage"
 	"github.com/darn-dev/darn/triage/store"
@@ -190,15 +191,15 @@ func (v *publishView) tally(width int) []string {
 			open++
 		}
 	}
-	lines := []string{v.st.Good("✓ " + count(repairs, "repair") + " accepted and proved")}
+	lines := []string{v.st.Good("✓ " + plain.Count(repairs, "repair") + " accepted and proved")}
 	if bugs > 0 {
-		lines[0] += "   " + v.st.Bad("✗ "+count(bugs, "regression"))
+		lines[0] += "   " + v.st.Bad("✗ "+plain.Count(bugs, "regression"))
 	}
 	if open > 0 {
-		lines = append(lines, layout.Hang(v.st.Warn("? "), v.st.Warn, count(open, "undecided break")+" will not be repaired", width)...)
+		lines = append(lines, layout.Hang(v.st.Warn("? "), v.st.Warn, plain.Count(open, "undecided break")+" will not be repaired", width)...)
 	}
 	if unproved > 0 && !v.drafting {
-		lines = append(lines, layout.Hang(v.st.Warn("? "), v.st.Warn, count(unproved, "accepted repair")+" could not be proved, and will be left out", width)...)
+		lines = append(lines, layout.Hang(v.st.Warn("? "), v.st.Warn, plain.Count(unproved, "accepted repair")+" could not be proved, and will be left out", width)...)
 	}
 	return lines
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/triage"
 	"github.com/darn-dev/darn/triage/store"
 	"github.com/darn-dev/darn/tui/layout"
@@ -106,7 +107,7 @@ func (c *console) testTally() string {
 	for i := range c.state.Tests {
 		tones[stageTone(c.state.Tests[i].Stage)]++
 	}
-	line := c.st.Dim(count(len(c.state.Tests), "test"))
+	line := c.st.Dim(plain.Count(len(c.state.Tests), "test"))
 	for tone := Good; tone <= Bad; tone++ {
 		if tones[tone] > 0 {
 			line += " " + tone.glyph(c.st) + tone.ink(c.st)(fmt.Sprint(tones[tone]))

@@ -49,6 +49,7 @@ var (
 	// GitHub finds mentions, references, addresses, emoji and maths after it has undone backslash escapes,
 	// so only a code span stops them.
 	active = regexp.MustCompile(`(?i)@|#\d|##\[|\bgh-\d|://|www\.|mailto:|xmpp:|::|:[\w+-]+:|\$.*\$`)
+	quoted = regexp.MustCompile(`^(“?)(.*?)(”[.,;]?)?$`)
 	// A block can start only at the start of the text.
 	blockStart = regexp.MustCompile(`^(\d*)([-+=#.):])`)
 	inline     = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "~", `\~`, "[", `\[`, "]", `\]`,
@@ -61,7 +62,8 @@ func Prose(s string) string {
 	for i, word := range words {
 		switch {
 		case active.MatchString(word):
-			words[i] = Code(word)
+			parts := quoted.FindStringSubmatch(word)
+			words[i] = parts[1] + Code(parts[2]) + parts[3]
 		case i == 0:
 			words[i] = blockStart.ReplaceAllString(inline.Replace(word), `$1\$2`)
 		default:

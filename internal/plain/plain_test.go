@@ -23,6 +23,7 @@ func TestFunctions(t *testing.T) {
 		{Clip("short", 5), "short"},
 		{Count(0, "test") + ", " + Count(1, "match") + ", " + Count(2, "match"), "0 tests, 1 match, 2 matches"},
 		{Log("ok\n  ::error::x ##[group]y"), "ok\n  : :error::x ## [group]y"},
+		{Prose("type “a@b.test”."), "type “`a@b.test`”."},
 		{Code("a`b"), "`` a`b ``"},
 		{Code(" \n"), ""},
 		{Fence("ts", "```\n::stop-commands::x\n"), "````ts\n```\n: :stop-commands::x\n````\n"},

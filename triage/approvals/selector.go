@@ -2,10 +2,10 @@ package approvals
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/darn-dev/darn/probe/locator"
+	"github.com/darn-dev/darn/triage/health"
 	"github.com/darn-dev/darn/triage/source"
 )
 
@@ -33,16 +33,9 @@ var footings = []struct {
 	{"a role or label", "high", by(locator.Role, locator.Label)},
 	{"wording", "medium", by(locator.ByText, locator.Placeholder, locator.AltText, locator.Title, locator.Filter)},
 	{"markup", "medium", by(locator.CSS, locator.FrameLocator)},
-	{"styling or structure", "low", func(l locator.Link) bool {
-		return l.Method == locator.CSS && stylingOrStructure.MatchString(attribute.ReplaceAllString(l.Arg.Value, ""))
-	}},
-	{"position", "low", locator.Link.Positional},
+	{"styling or structure", "low", func(l locator.Link) bool { return health.Brittleness(l) != "" }},
+	{"position", "low", health.PicksByPosition},
 }
-
-var (
-	attribute          = regexp.MustCompile(`\[[^\]]*\]|"[^"]*"|'[^']*'`)
-	stylingOrStructure = regexp.MustCompile(`\.[A-Za-z_-]|[>+~/]|:(?:nth|first|last)-`)
-)
 
 func by(methods ...locator.Method) func(locator.Link) bool {
 	return func(l locator.Link) bool { return slices.Contains(methods, l.Method) }

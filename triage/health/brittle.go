@@ -38,6 +38,17 @@ var (
 	combinators = regexp.MustCompile(`\s*[>+~]\s*|\s+`)
 )
 
+// Brittleness says why a link is brittle, as a clause that follows it, or returns "".
+func Brittleness(link locator.Link) string {
+	_, reason := brittleness(link)
+	return reason
+}
+
+// PicksByPosition reports whether a link depends on the order of elements.
+func PicksByPosition(link locator.Link) bool {
+	return link.Positional() || link.Method == locator.CSS && byPosition.MatchString(quotedText.ReplaceAllString(link.Arg.Value, ""))
+}
+
 // brittleness says why a link is brittle, or gives no reason.
 func brittleness(link locator.Link) (Risk, string) {
 	if link.Method == locator.Nth {

@@ -55,8 +55,11 @@ type Gap struct {
 type stay struct {
 	test                             TestRef
 	paths                            []string
+	opened                           bool // by its address
 	acted, entered, submitted, wrote bool
-	checked, proved                  bool // any assertion, and a meaningful one
+	filled                           bool   // it typed into a field that is no search box
+	checked, proved                  bool   // any check, and a meaningful one
+	sentTo                           string // where the app took the test, before it did anything
 }
 
 // stays splits a test by the pages that it is known to be on.
@@ -64,7 +67,10 @@ func stays(file string, test Test) (all []*stay, lost bool) {
 	var here, cause *stay // cause is where the last action that awaits its check was made
 	for _, step := range test.Steps {
 		if len(step.Paths) > 0 && (here == nil || !slices.Equal(step.Paths, here.paths)) {
-			here = &stay{test: TestRef{file, test.Line, test.Title}, paths: step.Paths}
+			if here != nil && step.Check != nil && !here.acted && !here.checked && here.opened {
+				here.sentTo = step.Paths[0]
+			}
+			here = &stay{test: TestRef{file, test.Line, test.Title}, paths: step.Paths, opened: step.Kind == Visit}
 			if all = append(all, here); step.Kind == Visit && step.Setup {
 				cause = nil
 			}
@@ -76,6 +82,7 @@ func stays(file string, test Test) (all []*stay, lost bool) {
 		case step.acts() && step.Kind != Request && here != nil:
 			cause, here.acted = here, true
 			here.entered = here.entered || step.Kind == Enter
+			here.filled = here.filled || step.Kind == Enter && fieldWords.MatchString(step.Target) && !searchWords.MatchString(step.Target)
 			here.submitted = here.submitted || step.Submits
 			here.wrote = here.wrote || step.Submits && writeWords.MatchString(step.Target)
 		case step.verifies():
@@ -133,9 +140,17 @@ func gapOf(route routes.Route, visits []*stay) Gap {
 	}
 	gap.Tests = slices.Compact(gap.Tests)
 	entered := some(func(s *stay) bool { return s.entered })
+	route.Form = route.Form || some(func(s *stay) bool { return s.filled })
+	for _, visit := range visits {
+		if route.Guard == "" && loginPaths.MatchString(humanize(visit.sentTo)) {
+			route.Guard = "it sends visitors to " + visit.sentTo
+		}
+	}
 	switch {
 	case len(visits) == 0:
 		gap.Coverage, gap.Missing = Untested, "no test opens it"
+	case !some(func(s *stay) bool { return s.sentTo == "" }):
+		gap.Missing = "tests only see it redirect"
 	case !some(func(s *stay) bool { return s.checked }):
 		gap.Missing = "visited, but nothing on it is checked"
 	case route.Form && !some(func(s *stay) bool { return s.submitted }):
@@ -158,6 +173,9 @@ func gapOf(route routes.Route, visits []*stay) Gap {
 
 var (
 	writeWords      = wordsPattern("save create add update delete remove publish invite approve send upload confirm issue void")
+	fieldWords      = wordsPattern("field input")
+	searchWords     = wordsPattern("search filter find query")
+	loginPaths      = wordsPattern("log.?(in|on) sign.?(in|on) auth sso")
 	paymentPaths    = wordsPattern("pay payments? checkout billing payouts? cards? refunds? subscriptions? subscribe purchases? wallet transfers? cart")
 	permissionPaths = wordsPattern("admin permissions? roles? acl login logout sign.?(in|on|up) register auth oauth sso password 2fa mfa security api.?keys? tokens? invit(e|es|ations?) members?")
 	mutationPaths   = wordsPattern("new create add edit update delete remove upload import settings")

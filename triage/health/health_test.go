@@ -77,7 +77,7 @@ func TestReadFollowsFixturesHooksAndPageObjects(t *testing.T) {
 	}
 	want := []string{
 		"true 4 Open /login",
-		"true 4 Type a secret value into the “pw” element",
+		"true 4 Type a secret value into the “pw” field",
 		"true 3 Open /cart",
 		"false 5 Click the “Remove Lamp” button in the “Lamp” row",
 		"false 7 Check that the number of rows is 2",
@@ -86,6 +86,30 @@ func TestReadFollowsFixturesHooksAndPageObjects(t *testing.T) {
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
+	}
+}
+
+func TestSentences(t *testing.T) {
+	const helpers = `const answer = (options) => page.route('/a', route => route.fulfill({ status: options.status ?? 200 }));
+		const enter = async form => { if (form.name !== undefined) await page.fill('#name', form.name); if (!form.keep) await page.reload() }; `
+	for body, want := range map[string]string{
+		`await answer({ status: 403 })`:                                                      "Make requests to “/a” fail",
+		`await answer({})`:                                                                   "Fake the answer to “/a”",
+		`await enter({ name: 'Ada', keep: true })`:                                           "Type “Ada” into the “name” field",
+		`await enter({})`:                                                                    "Reload the page",
+		`await page.getByText('Go').dispatchEvent('click')`:                                  "Click the text “Go”",
+		`await page.getByText('Go').waitFor(); await page.getByText('Go').tap()`:             "Tap the text “Go”",
+		`await page.waitForSelector('dialog', { state: 'detached' })`:                        "Wait until the dialog is not shown",
+		`await page.getByLabel('Gift').check()`:                                              "Tick the “Gift” box",
+		`await page.click('input.pay')`:                                                      "Click the “pay” control",
+		`expect(response.ok()).toBeTruthy()`:                                                 "Check that the request succeeds",
+		`const input = page.getByTestId('email-input'); await expect(input).toHaveValue('')`: "Check that the email input is empty",
+		"await page.goto(`/a/${title.trim().toLowerCase()}`)":                                "Open /a/{title}",
+	} {
+		steps := read(t, spec(helpers+body)).Specs[0].Tests[0].Steps
+		if len(steps) != 1 || steps[0].Sentence != want || steps[0].Conditional {
+			t.Errorf("%s\nwant %s, got %+v", body, want, steps)
+		}
 	}
 }
 
@@ -110,6 +134,7 @@ const (
 	headingOnly = `await page.goto('/pay'); await expect(page.getByRole('heading', { name: 'Pay' })).toBeVisible()`
 	journey     = `await page.goto('/pay'); await page.getByLabel('Sum').fill('5'); await page.getByRole('button', { name: 'Save' }).click();
 		await expect(page.getByRole('status')).toHaveText('Saved'); await page.reload(); await expect(page.getByLabel('Sum')).toHaveValue('5')`
+	typeName = `await page.goto('/a'); await page.getByLabel('Name').fill('Ada'); `
 	badInput = `await page.goto('/pay'); await page.getByLabel('Sum').fill(''); await page.keyboard.press('Enter'); await expect(page.getByRole('alert')).toHaveText('Sum is required')`
 )
 
@@ -120,6 +145,11 @@ func TestGrades(t *testing.T) {
 	}{
 		{"D", "only-loads", []string{headingOnly}},
 		{"D", "only-loads", []string{`await page.goto('/'); await expect(page.locator('h1')).toHaveText('Not found error')`}},
+		{"D", "only-loads", []string{`await page.goto('/a'); await page.waitForURL('/a'); await expect(page).toHaveURL('/a')`}},
+		{"D", "only-loads", []string{typeName + `await expect(page.getByRole('heading')).toHaveText('Profile')`}},
+		{"D", "echo", []string{typeName + `await expect(page.getByLabel('Name')).toHaveValue('Ada')`}},
+		{"C", "server-failure", []string{`await page.goto('/a'); await page.getByText('Log out').click(); await page.waitForURL('/login')`}},
+		{"C", "boundary", []string{`const made = await request.post('/api/a'); expect(made.status()).toBe(201)`}},
 		{"D", "no-assertion", []string{`await page.goto('/'); await page.getByText('Go').click()`}},
 		{"D", "not-awaited", []string{`await page.goto('/'); expect(page.getByText('Go')).toHaveText('Go')`}},
 		{"D", "constant", []string{`expect(true).toBe(true)`}},
@@ -171,6 +201,11 @@ func TestGaps(t *testing.T) {
 	}{
 		{nil, headingOnly, "HIGH /pay partly tested"},
 		{nil, journey, "HIGH /pay tested"},
+		{nil, typeName + `await expect(page.getByRole('heading')).toBeVisible()`, "MEDIUM /a partly tested"},
+		{nil, typeName + `await expect(page.getByRole('status')).toHaveText('3 letters')`, "MEDIUM /a partly tested"},
+		{nil, typeName + `await page.click('#go'); await page.getByText('Hello Ada').waitFor()`, "MEDIUM /a tested"},
+		{nil, `await page.goto('/a'); await page.getByRole('searchbox').fill('x'); await expect(page.getByRole('row')).toHaveCount(1)`, "MEDIUM /a tested"},
+		{nil, `await page.goto('/a'); await page.waitForURL('/login')`, "HIGH /a partly tested, HIGH /login partly tested"},
 		{[]routes.Route{{Path: "/pay"}}, "test.skip(); " + journey, "HIGH /pay untested"},
 		{[]routes.Route{{Path: "/about"}, {Path: "/admin/users"}, {Path: "/a", Form: true}},
 			`await page.goto('/a?x=1'); await page.getByLabel('Q').fill('x'); await expect(page.getByLabel('Q')).toHaveValue('x')`,

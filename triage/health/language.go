@@ -56,6 +56,12 @@ var valueMatchers = map[string]string{
 	"toBeTruthy":             "ELEMENT is true|ELEMENT is false",
 	"toBeFalsy":              "ELEMENT is false|ELEMENT is true",
 	"toBeDefined":            "ELEMENT exists|ELEMENT does not exist",
+	"toBeUndefined":          "ELEMENT does not exist|ELEMENT exists",
+	"toBeNull":               "ELEMENT does not exist|ELEMENT exists",
+	"toHaveProperty":         "ELEMENT has VALUE|ELEMENT does not have VALUE",
+	"toContainEqual":         "ELEMENT contains VALUE|ELEMENT does not contain VALUE",
+	"toBeCloseTo":            "ELEMENT is about VALUE|ELEMENT is not about VALUE",
+	"toMatchSnapshot":        "ELEMENT is as it was before|ELEMENT is not as it was before",
 	"toBeGreaterThan":        "ELEMENT is more than VALUE|ELEMENT is at most VALUE",
 	"toBeGreaterThanOrEqual": "ELEMENT is at least VALUE|ELEMENT is less than VALUE",
 	"toBeLessThan":           "ELEMENT is less than VALUE|ELEMENT is at least VALUE",
@@ -90,6 +96,10 @@ func claim(step Step, expected []locator.Text) string {
 	switch {
 	case len(step.Paths) == 1:
 		return "the browser is at " + pageName(step.Paths[0])
+	case strings.HasPrefix(target, "whether ") && (check.Matcher == "toBeTruthy" || step.Value == "true") && !check.Negated:
+		return strings.TrimPrefix(target, "whether ")
+	case (check.Matcher == "toHaveText" || check.Matcher == "toHaveValue") && len(expected) == 1 && expected[0].Value == "":
+		form = []string{"ELEMENT is empty", "ELEMENT is not empty"}[points(check.Negated, 1)]
 	case check.Matcher == "toHaveCount" && check.Absence:
 		form = "ELEMENT is not there"
 	case check.Matcher == "toHaveCount" && isPlural(target):
@@ -109,7 +119,7 @@ var (
 	patternVerbs = strings.NewReplacer(" reads ", " matches ", " not read ", " not match ", "address is not", "address does not match", "address is", "address matches")
 	pluralVerbs  = strings.NewReplacer("T is", "T are", "T has", "T have", "T does", "T do", "T reads", "T read", "T contains", "T contain", "T matches", "T match", "T holds", "T hold")
 	plural       = regexp.MustCompile(`^the [a-z ]*?[a-z][^suia ]s( with |$| in )`)
-	widgetName   = wordsPattern(`buttons? links? fields? inputs? rows? items? cells? dialog modal menu tabs? table list form message error toast notice banner
+	widgetName   = wordsPattern(`buttons? links? fields? inputs? rows? items? cells? dialog modal menu tabs? table list form messages? errors? toast notice banner
 		editor toolbar heading title label checkbox page panel summary status text icon image box`)
 )
 
@@ -187,6 +197,7 @@ var roleNames = map[string]string{
 	"status": "status message", "alertdialog": "dialog", "tabpanel": "tab's content", "navigation": "menu", "progressbar": "progress bar",
 	"a": "link", "input": "field", "textarea": "field", "select": "drop-down", "tr": "row", "td": "cell", "th": "column heading", "li": "list item",
 	"ul": "list", "ol": "list", "p": "paragraph", "svg": "image", "pre": "code block", "div": "element", "span": "element", "iframe": "frame",
+	"body": "page", "html": "page", "b": "text", "i": "text", "em": "text", "strong": "text", "small": "text",
 	"h1": "heading", "h2": "heading", "h3": "heading", "h4": "heading", "h5": "heading", "h6": "heading",
 }
 
@@ -253,7 +264,8 @@ func (e element) describe() string {
 	case text != nil:
 		kinds := map[locator.Method]string{locator.Label: "field", locator.Placeholder: "field", locator.AltText: "image"}
 		noun = quote(*text) + " " + cmp.Or(role, kinds[link.Method], "element")
-	case e.name != "":
+	case e.name != "" && (link.Method != locator.TestID || !strings.Contains(humanize(link.Arg.Value), " "+humanize(e.name))):
+		// The code's name, unless it is a bare kind, as in const input = getByTestId('email-input').
 		noun = coded(e.name, role)
 	case link.Method == locator.TestID:
 		noun = coded(link.Arg.Value, "")

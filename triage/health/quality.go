@@ -77,7 +77,7 @@ func grade(spec Spec) FileQuality {
 
 // The strengths of an assertion, from 0 to 100.
 const (
-	onlyLoads  = 20 // a heading or a title, with nothing done
+	onlyLoads  = 20 // a heading, title or address, with nothing done
 	onlyExists = 35 // an element is there or not, whatever it holds
 	meaningful = 60 // from here on an assertion can tell a working feature from a broken one
 	exact      = 85
@@ -88,6 +88,10 @@ var (
 	digit            = regexp.MustCompile(`[\d{]`)
 )
 
+func (s Step) readsHeading() bool {
+	return s.Check.Matcher == "toHaveTitle" || element{chain: s.Locator}.role() == "heading"
+}
+
 // strength says how much an assertion proves, given whether the test has done anything before it.
 func strength(step Step, acted bool) int {
 	check := step.Check
@@ -95,10 +99,14 @@ func strength(step Step, acted bool) int {
 	for _, link := range step.Locator {
 		text = cmp.Or(wording(link), text)
 	}
-	heading := check.Matcher == "toHaveTitle" || element{chain: step.Locator}.role() == "heading"
+	heading := step.readsHeading()
 	switch {
-	case heading && !acted:
+	case check.Echo && check.Matcher == "toHaveValue":
+		return onlyExists
+	case check.Echo, heading && !acted:
 		return onlyLoads
+	case step.Kind == Wait && check.Absence:
+		return onlyExists // a spinner, as a rule
 	case check.Matcher == "toHaveURL" || heading || check.Snapshot && !presenceMatchers[check.Matcher]:
 		return meaningful + 5
 	case !presenceMatchers[check.Matcher] && !check.Absence && !check.Negated:
@@ -114,15 +122,16 @@ func strength(step Step, acted bool) int {
 // profile is what matters about one test. Steps of hooks and fixtures are not its own, and earn it nothing.
 type profile struct {
 	Test
-	actions   []Step
-	checks    []Step // those that can fail the test
-	best      int    // the strength of the strongest
-	strong    int    // how many are meaningful
-	stages    int    // how often an action is followed by a meaningful check
-	unchecked *Step  // the last action, if no check follows
-	pages     int
-	confirms  bool // it looks again after a reload, or asks the API
-	edge      bool
+	actions    []Step
+	checks     []Step // those that can fail the test
+	best       int    // the strength of the strongest
+	strong     int    // how many are meaningful
+	stages     int    // how often an action is followed by a meaningful check
+	unchecked  *Step  // the last action, if no check follows
+	lastSubmit locator.Site
+	pages      int
+	confirms   bool // it looks again after a reload, or asks the API
+	edge       bool
 }
 
 var (
@@ -145,6 +154,9 @@ func profileOf(test Test) profile {
 		case step.acts():
 			p.actions = append(p.actions, step)
 			acted, pending, p.unchecked = true, true, &step
+			if step.Submits {
+				p.lastSubmit = step.Site
+			}
 		case step.verifies():
 			p.checks, p.unchecked = append(p.checks, step), nil
 			edge = edge || !step.Check.Absence && !step.Check.Negated && edgeClaim.MatchString(step.Sentence)

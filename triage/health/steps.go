@@ -48,7 +48,7 @@ var (
 	submitWords = wordsPattern(`save submit create add send confirm apply update delete remove pay buy order checkout continue next finish
 		register sign log login publish invite approve search issue subscribe upload execute`)
 	dismissWords = wordsPattern("cancel close back dismiss discard option tab combobox menu")
-	failure      = regexp.MustCompile(`\.abort\(|status['"]?:\s*[45]\d\d`)
+	errorStatus  = regexp.MustCompile(`^[45]\d\d$`)
 )
 
 func wordsPattern(list string) *regexp.Regexp {
@@ -61,6 +61,9 @@ func (t *tracer) recognize(v value) (Step, bool) {
 	name, receiver, first := n.Called(), n.Receiver(), v.at(n.Arg(0))
 	if receiver == nil {
 		return Step{}, false
+	}
+	if name == "dispatchEvent" && slices.ContainsFunc(n.Args(), func(arg *syntax.Node) bool { return t.text(v.at(arg)) == "click" }) {
+		name = "click"
 	}
 	if action, ok := actions[name]; ok {
 		return t.act(v, action)
@@ -78,9 +81,12 @@ func (t *tracer) recognize(v value) (Step, bool) {
 		return Step{Kind: Sleep, Sentence: "Pause", Value: t.text(first)}, true
 	case name == "waitForURL":
 		paths := t.paths(first)
-		return Step{Kind: Wait, Sentence: "Arrive at " + pageName(strings.Join(paths, "")), Paths: paths}, len(paths) == 1
+		check := &Check{Matcher: "toHaveURL", Dangling: n.Parent.Is("expression_statement")}
+		return Step{Kind: Wait, Sentence: "Arrive at " + pageName(strings.Join(paths, "")), Target: "the address", Paths: paths, Check: check}, len(paths) == 1
+	case name == "waitFor", name == "waitForSelector":
+		return t.wait(v)
 	case mocks[name]:
-		step := Step{Kind: Mock, Sentence: "Fake the answer to " + quote(t.literal(first, 0)), Fails: failure.MatchString(t.resolve(v.at(n.Arg(1))).node.Text())}
+		step := Step{Kind: Mock, Sentence: "Fake the answer to " + quote(t.literal(first, 0)), Fails: t.fails(t.resolve(v.at(n.Arg(1))))}
 		if step.Fails {
 			step.Sentence = "Make requests to " + quote(t.literal(first, 0)) + " fail"
 		}
@@ -91,16 +97,49 @@ func (t *tracer) recognize(v value) (Step, bool) {
 	return Step{}, false
 }
 
-func (t *tracer) act(v value, action action) (Step, bool) {
-	n := v.node
-	found, given := t.locate(v.at(n.Receiver())), v.at(n.Arg(0))
-	if source.IsInline(n) {
-		link := locator.Link{Method: locator.CSS, Arg: t.literal(given, 0), Inline: true, Stack: v.frame.stack(n)}
-		found, given = element{chain: locator.Locator{link}}, v.at(n.Arg(1))
-		if !n.Arg(0).Is("string", "template_string") {
-			found.name = nameOf(n.Arg(0))
+// fails reports whether a route's handler aborts the request, or answers with an error.
+func (t *tracer) fails(handler value) bool {
+	for n := range handler.node.All() {
+		status := n.Entry("status")
+		if status.Is("binary_expression") {
+			status = status.Get("left") // options.status ?? 200
+		}
+		if n.Called() == "abort" || status != nil && errorStatus.MatchString(t.text(handler.at(status))) {
+			return true
 		}
 	}
+	return false
+}
+
+// operands gives the element that a call works on, and the argument that follows it.
+func (t *tracer) operands(v value) (element, value) {
+	n := v.node
+	if !source.IsInline(n) {
+		return t.locate(v.at(n.Receiver())), v.at(n.Arg(0))
+	}
+	found := element{chain: locator.Locator{{Method: locator.CSS, Arg: t.literal(v.at(n.Arg(0)), 0), Inline: true, Stack: v.frame.stack(n)}}}
+	if !n.Arg(0).Is("string", "template_string") {
+		found.name = nameOf(n.Arg(0))
+	}
+	return found, v.at(n.Arg(1))
+}
+
+// wait reads a wait for an element. Many suites check nothing else.
+func (t *tracer) wait(v value) (Step, bool) {
+	found, options := t.operands(v)
+	options = t.resolve(options)
+	check := &Check{Matcher: "toBeVisible", Subject: found.chain.String(), Dangling: v.node.Parent.Is("expression_statement")}
+	if state := t.text(options.at(options.node.Entry("state"))); state == "hidden" || state == "detached" {
+		check.Matcher, check.Absence = "toBeHidden", true
+	}
+	step := Step{Kind: Wait, Target: found.describe(), Locator: found.chain, Check: check}
+	step.Sentence = "Wait until " + claim(step, nil)
+	return step, len(found.chain) > 0
+}
+
+func (t *tracer) act(v value, action action) (Step, bool) {
+	n := v.node
+	found, given := t.operands(v)
 	if len(found.chain) == 0 {
 		if found.name = nameOf(n.Receiver()); found.name == "keyboard" || found.name == "mouse" {
 			found.name = "page"
@@ -121,8 +160,14 @@ func (t *tracer) act(v value, action action) (Step, bool) {
 			t.secrets = append(t.secrets, step.Value)
 		}
 	}
-	if step.Kind == Click || step.Kind == Gesture {
-		step.Target = strings.Replace(step.Target, "” field", "” control", points(found.role() == "", 1))
+	// What is done with an element says more of its kind than a label or an input tag does.
+	switch {
+	case step.Kind == Click, step.Kind == Gesture:
+		step.Target = strings.Replace(step.Target, "” field", "” control", points(!found.byRole(), 1))
+	case step.Kind == Enter:
+		step.Target = strings.Replace(step.Target, "” element", "” field", 1)
+	case strings.HasSuffix(n.Called(), "check"):
+		step.Target = strings.Replace(step.Target, "” field", "” box", 1)
 	}
 	step.Sentence = strings.TrimSuffix(strings.TrimSuffix(fillIn(action.sentence, step.Target, shownValue), " in the page"), " into the page")
 	switch step.Kind {
@@ -132,10 +177,15 @@ func (t *tracer) act(v value, action action) (Step, bool) {
 		step.Submits = step.Value == "Enter"
 	case Click:
 		step.Leaves = found.role() == "link"
-		step.Submits = !step.Leaves && !dismissWords.MatchString(step.Target) && (t.entered && strings.Contains(step.Target, "button") || submitWords.MatchString(step.Target))
+		mayBeButton := strings.Contains(step.Target, "button") || strings.HasSuffix(step.Target, "” element")
+		step.Submits = !step.Leaves && !dismissWords.MatchString(step.Target) && (t.entered && mayBeButton || submitWords.MatchString(step.Target))
 	}
 	t.entered = t.entered && !step.Submits
 	return step, true
+}
+
+func (e element) byRole() bool {
+	return subject(e.chain) >= 0 && e.chain[subject(e.chain)].Method == locator.Role
 }
 
 func (e element) holdsSecret() bool {
@@ -162,7 +212,7 @@ func (t *tracer) verify(v value) (Step, bool) {
 	target := found.describe()
 	if len(found.chain) == 0 {
 		check.Subject = strings.Join(strings.Fields(resolved.node.Text()), " ")
-		target = "the " + humanize(nameOf(subject.node))
+		target = cmp.Or(readings[subject.node.Inner().Called()], "the "+humanize(nameOf(subject.node)))
 		if read := t.locate(resolved.at(resolved.node.Receiver())); len(read.chain) > 0 {
 			found, check.Snapshot = read, expect.Called() != "poll"
 			target = readingOf(resolved.node.Called(), read.describe())
@@ -204,7 +254,13 @@ func (t *tracer) readable(v value) locator.Text {
 	for item := range list.node.Children() {
 		items = append(items, unpattern(t.literal(list.at(item), 0)))
 	}
-	return locator.Text{Value: strings.Join(items, ", ")}
+	return locator.Text{Value: strings.Join(items, "”, “")}
+}
+
+// readings names the results of the methods whose own names say little.
+var readings = map[string]string{
+	"ok": "whether the request succeeds", "status": "the status of the answer", "url": "the address", "title": "the page's title", "json": "the answer",
+	"evaluate": "the result of a script in the page", "$eval": "the result of a script in the page", "$$eval": "the result of a script in the page",
 }
 
 // readingOf names what a method reads from an element.

@@ -45,6 +45,12 @@ type Test struct {
 	Steps   []Step
 }
 
+// CallsOnlyAPI reports whether the test sends requests and uses no page.
+func (t Test) CallsOnlyAPI() bool {
+	return slices.ContainsFunc(t.Steps, func(s Step) bool { return s.Kind == Request }) &&
+		!slices.ContainsFunc(t.Steps, func(s Step) bool { return s.Kind == Visit || len(s.Locator) > 0 })
+}
+
 // Kind sorts steps.
 type Kind string
 
@@ -60,7 +66,7 @@ const (
 	Request Kind = "request" // a call of the app's API
 	Mock    Kind = "mock"
 	Sleep   Kind = "sleep"
-	Wait    Kind = "wait" // for an address
+	Wait    Kind = "wait" // for an address or an element
 	Verify  Kind = "verify"
 )
 
@@ -74,6 +80,7 @@ type Step struct {
 	Paths    []string // where the page is afterwards; several for a test in a loop
 	Line     int      // the line of the spec that leads to it
 	Site     locator.Site
+	Section  string // the title of the outermost test.step around it
 
 	Setup       bool // done by a hook or fixture
 	Conditional bool // under an if, or with its failure caught
@@ -83,7 +90,7 @@ type Step struct {
 	Check       *Check
 }
 
-// Check describes an assertion.
+// Check describes an assertion, or a wait that fails a test as one would.
 type Check struct {
 	Matcher  string
 	Negated  bool
@@ -95,16 +102,20 @@ type Check struct {
 	Repeated bool     // it stands in a loop or callback, which may run no time at all
 	Sources  []string // the code behind the parts of Expected that are known only at run time
 	Trivial  bool     // its subject is a constant
+	Echo     bool     // it finds only what the test has just opened or typed, so a dead page would pass
 }
 
 func (s Step) acts() bool {
 	return slices.Contains([]Kind{Click, Enter, Choose, Press, Gesture, Request}, s.Kind)
 }
 
-// verifies reports whether the step is an assertion of the test's own that can fail it.
+// verifies reports whether the step is a check of the test's own that can fail it.
 func (s Step) verifies() bool {
 	return s.Check != nil && !s.Setup && !s.Conditional && !s.Check.Dangling && !s.Check.Trivial
 }
+
+// asserts is verifies, without the waits.
+func (s Step) asserts() bool { return s.Kind == Verify && s.verifies() }
 
 var setupName = regexp.MustCompile(`(^|[./\-_])(setup|teardown)\.[cm]?[jt]sx?$`)
 

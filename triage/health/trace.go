@@ -17,6 +17,7 @@ type tracer struct {
 	started map[*syntax.Node]bool // fixtures
 
 	line                         int
+	section                      string
 	setup, conditional, repeated bool
 	unknown                      []string     // the code of the run-time values met so far
 	entered                      bool         // something was typed or chosen since the last submission
@@ -53,7 +54,7 @@ func (t *tracer) test(test syntax.Test, hooks []syntax.Hook) []Step {
 		}
 		step.Sentence = t.redact(step.Sentence)
 	}
-	return t.steps
+	return markEchoes(withoutPreludes(t.steps))
 }
 
 func (t *tracer) fixturesOf(function *syntax.Node) {
@@ -121,8 +122,11 @@ func (t *tracer) branches(v value) {
 }
 
 func (t *tracer) call(v value) {
-	n, before := v.node, t.conditional
-	defer func() { t.conditional = before }()
+	n, before, section := v.node, t.conditional, t.section
+	defer func() { t.conditional, t.section = before, section }()
+	if n.Called() == "step" && section == "" && n.Arg(1).IsFunction() {
+		t.section = t.redact(t.text(v.at(n.Arg(0))))
+	}
 	t.conditional = before || n.Called() == "catch"
 	t.walk(v.at(n.Child(0)))
 	if n.File == t.spec {
@@ -144,6 +148,7 @@ func (t *tracer) call(v value) {
 	default:
 		if step, ok := t.recognize(v); ok {
 			step.Line, step.Site, step.Setup, step.Conditional = t.line, n.Site(), t.setup, t.conditional
+			step.Section = t.section
 			t.steps = append(t.steps, step)
 		}
 	}

@@ -104,14 +104,44 @@ func (t *tracer) truth(condition value) (holds, known bool) {
 	}
 	defer func() { t.nesting-- }()
 	v := t.resolve(condition)
+	switch operator := operatorOf(v.node); {
+	case operator == "!":
+		holds, known = t.truth(v.at(v.node.Child(0)))
+		return !holds, known
+	case strings.HasSuffix(operator, "=") && v.node.Get("right").Is("undefined"):
+		left := t.resolve(v.at(v.node.Get("left")))
+		_, given := left.node.Literal()
+		missing := left.node.Is("undefined") || t.omitted(left)
+		return missing == strings.HasPrefix(operator, "="), (given || missing) && strings.ContainsAny(operator[:1], "=!")
+	case t.omitted(v):
+		return false, true
+	}
 	if text, ok := v.node.StringValue(); ok {
 		return text != "", true
 	}
-	if name := v.node.Binding(); name != nil && v.frame != nil && len(name.Assigned()) == 0 {
-		function, position := name.Origin().Parameter()
-		return false, function == v.frame.function && v.frame.call.node.Arg(position) == nil
-	}
 	return v.node.Is("true", "object", "array"), v.node.Is("true", "object", "array", "false", "undefined", "null")
+}
+
+func operatorOf(n *syntax.Node) string {
+	if !n.Is("unary_expression", "binary_expression") {
+		return ""
+	}
+	return n.Word
+}
+
+// omitted reports whether a resolved value is a parameter, or a key of one, that the caller has left out.
+func (t *tracer) omitted(v value) bool {
+	if v.node.Is("member_expression") {
+		object := t.resolve(v.at(v.node.Get("object")))
+		// Only an object that is written out in the call is sure not to gain the key on the way.
+		return object.node.Is("object") && object.node.ArgumentOf() != nil && object.node.Entry(v.node.Name()) == nil && !strings.Contains(object.node.Text(), "...")
+	}
+	name := v.node.Binding()
+	if name == nil || v.frame == nil || len(name.Assigned()) > 0 {
+		return false
+	}
+	function, position := name.Origin().Parameter()
+	return function == v.frame.function && v.frame.call.node.Arg(position) == nil
 }
 
 // given is the argument for a parameter, or this round's element for the variable of a loop.
@@ -210,10 +240,19 @@ func shown(text locator.Text) string {
 	return text.Value
 }
 
+// reshaping holds the methods whose result is best named after their receiver.
+var reshaping = syntax.Set("trim toLowerCase toUpperCase toString toFixed replace replaceAll slice substring")
+
 // nameOf is the best short name for a run-time value.
 func nameOf(nodes ...*syntax.Node) string {
 	for _, n := range nodes {
-		if n = n.Inner(); n.Callee() != nil {
+		for n = n.Inner(); reshaping[n.Called()] && n.Receiver() != nil; {
+			n = n.Receiver().Inner()
+		}
+		if n.Callee().Text() == "Date.now" {
+			return "time"
+		}
+		if n.Callee() != nil {
 			n = n.Callee()
 		}
 		if (n.IsName() || n.Is("member_expression")) && n.Name() != "" {

@@ -52,7 +52,7 @@ func promises(suite *syntax.Suite, name, code string) ([]promise, error) {
 	for _, test := range newReading(suite).spec(file).Tests {
 		acted := false
 		for _, step := range test.Steps {
-			if acted = acted || step.acts() && !step.Setup; step.verifies() && !test.Skipped {
+			if acted = acted || step.acts() && !step.Setup; step.asserts() && !test.Skipped {
 				found = append(found, promise{step, acted})
 			}
 		}

@@ -33,7 +33,7 @@ func CheckWritten(suite *syntax.Suite, name, code string) error {
 		return errors.New("the code declares no test")
 	}
 	for _, test := range tests {
-		if !slices.ContainsFunc(test.Steps, Step.verifies) {
+		if !slices.ContainsFunc(test.Steps, Step.asserts) {
 			return fmt.Errorf("line %d: the test needs an awaited assertion that always runs", test.Line)
 		}
 	}

@@ -90,9 +90,10 @@ func pageOf(spec health.Spec, file string) Page {
 func flowOf(test health.Test) Flow {
 	flow := Flow{Title: capitalize(strings.Join(append(slices.Clone(test.Groups), test.Title), " › ")), Setup: []string{}, Steps: []string{}}
 	var drawn []health.Step
+	section := ""
 	for _, step := range test.Steps {
 		switch {
-		case step.Kind == health.Sleep, step.Setup && step.Kind == health.Verify:
+		case step.Kind == health.Sleep, step.Setup && step.Check != nil:
 		case step.Setup:
 			if flow.Setup = append(flow.Setup, lower(step.Sentence)); step.Kind == health.Visit {
 				drawn = []health.Step{step}
@@ -101,7 +102,14 @@ func flowOf(test health.Test) Flow {
 			if step.Conditional {
 				step.Sentence = "If it applies, " + lower(step.Sentence)
 			}
-			flow.Steps, drawn = append(flow.Steps, step.Sentence), append(drawn, step)
+			if len(flow.Steps) == 0 && step.Kind == health.Visit {
+				drawn = nil // it leaves the page that the set-up opened at once
+			}
+			sentence := step.Sentence
+			if step.Section != section && step.Section != "" {
+				sentence = capitalize(step.Section) + ": " + lower(sentence)
+			}
+			flow.Steps, drawn, section = append(flow.Steps, sentence), append(drawn, step), step.Section
 		}
 	}
 	flow.Summary, flow.Mermaid = summary(test, drawn), diagram(flow.Title, drawn)
@@ -117,17 +125,20 @@ func summary(test health.Test, steps []health.Step) string {
 			if start == "" {
 				start = "starts at " + strings.TrimPrefix(step.Sentence, "Open ") + " and "
 			}
-		case health.Verify:
-			if !step.Conditional {
-				outcome = strings.TrimPrefix(step.Sentence, "Check that ")
+		case health.Verify, health.Wait:
+			if step.Check != nil && !step.Conditional {
+				outcome = asOutcome(step.Sentence)
 			}
-		case health.Wait, health.Mock:
+		case health.Mock:
 		default:
 			actions++
 		}
 	}
 	text := "The user " + start + "takes " + plain.Count(actions, "step") + "."
-	if actions == 0 {
+	switch {
+	case test.CallsOnlyAPI():
+		text = "The test sends " + plain.Count(actions, "request") + " to the API."
+	case actions == 0:
 		text = "The user " + start + "only looks."
 	}
 	if outcome == "" {
@@ -139,6 +150,13 @@ func summary(test health.Test, steps []health.Step) string {
 		return "This test is switched off. " + text
 	}
 	return text
+}
+
+func asOutcome(check string) string {
+	if page, ok := strings.CutPrefix(check, "Arrive at "); ok {
+		return "the browser is at " + page
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(check, "Check that "), "Wait until ")
 }
 
 func index(pages []Page) Page {

@@ -21,7 +21,7 @@ func diagram(title string, steps []health.Step) string {
 		case i == maxBoxes:
 			fmt.Fprintf(&out, "  s%d --> more[%s]\n", i, label("And "+plain.Count(len(steps)-i, "more step")))
 			return out.String()
-		case step.Kind == health.Verify:
+		case step.Kind == health.Verify, step.Kind == health.Wait && len(step.Paths) == 0:
 			shape = "{{%s}}"
 		case step.Kind == health.Visit || step.Kind == health.Wait || step.Kind == health.Reload:
 			shape = "(%s)"

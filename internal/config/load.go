@@ -1,16 +1,12 @@
 package config
 
 import (
-	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"reflect"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/internal/plain"
 )
 
 // FileName is the name of the configuration file.
@@ -38,7 +34,7 @@ func Load(dir string) (Config, error) {
 	cfg := Default()
 	if cfg.File = findUp(dir, FileNames...); cfg.File != "" {
 		cfg.Root = filepath.Dir(cfg.File)
-		text, err := readText(cfg.File)
+		text, err := plain.ReadFile(cfg.File, maxFileSize)
 		if err != nil {
 			return Config{}, fault.Input("cannot read %s: %w\nMake it a readable YAML file, or remove it", cfg.File, err)
 		}
@@ -96,17 +92,4 @@ func findUp(dir string, names ...string) string {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-func readText(path string) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(transform.Nop)), maxFileSize+1))
-	if len(text) > maxFileSize {
-		return nil, errors.New("it is larger than the limit of 256 KiB")
-	}
-	return text, err
 }

@@ -82,7 +82,7 @@ func stays(file string, test Test) (all []*stay, lost bool) {
 		case step.acts() && step.Kind != Request && here != nil:
 			cause, here.acted = here, true
 			here.entered = here.entered || step.Kind == Enter
-			here.filled = here.filled || step.Kind == Enter && fieldWords.MatchString(step.Target) && !searchWords.MatchString(step.Target)
+			here.filled = here.filled || step.fillsForm()
 			here.submitted = here.submitted || step.Submits
 			here.wrote = here.wrote || step.Submits && writeWords.MatchString(step.Target)
 		case step.verifies():
@@ -130,6 +130,11 @@ func (s *Suite) Gaps(known []routes.Route) Gaps {
 			slices.Index(order, a.Coverage)-slices.Index(order, b.Coverage), cmp.Compare(a.Route, b.Route))
 	})
 	return gaps
+}
+
+// fillsForm reports whether the step types into a field, other than a search box or an editor.
+func (s Step) fillsForm() bool {
+	return s.Kind == Enter && fieldWords.MatchString(s.Target) && !searchWords.MatchString(s.Target)
 }
 
 func gapOf(route routes.Route, visits []*stay) Gap {

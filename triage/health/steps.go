@@ -205,6 +205,7 @@ func (t *tracer) verify(v value) (Step, bool) {
 	if subject.node.IsFunction() {
 		subject.node = cmp.Or(subject.node.Result(), subject.node)
 	}
+	t.unknown = nil
 	found, resolved := t.locate(subject), t.resolve(subject)
 	check := &Check{Matcher: assertion.Matcher, Negated: assertion.Negated, Absence: assertion.OfAbsence(), Subject: found.chain.String()}
 	check.Dangling = webMatchers[check.Matcher] != "" && v.node.Parent.Is("expression_statement")
@@ -219,7 +220,9 @@ func (t *tracer) verify(v value) (Step, bool) {
 		}
 	}
 	var expected []locator.Text
-	t.unknown = nil
+	if !presenceMatchers[check.Matcher] {
+		t.unknown = nil // the locator's text is the expected value only where nothing else is
+	}
 	for i, arg := range v.node.Args() {
 		if options := arg.Is("object") && (i > 0 || webMatchers[check.Matcher] != ""); !options {
 			expected = append(expected, t.readable(v.at(arg)))

@@ -41,7 +41,7 @@ var advices = []advice{
 		"Only the presence or absence of %s is checked. Check what the page holds, with toHaveText, toHaveValue or toHaveCount.")},
 	{"sleep", ofStep(func(_ profile, s Step) bool { return s.Kind == Sleep }, "A fixed pause is slow and flaky. Replace waitForTimeout with an assertion on what it waits for.")},
 	{"invalid-input", ofStep(func(p profile, s Step) bool {
-		return s.Submits && slices.ContainsFunc(p.actions, func(a Step) bool { return a.Kind == Enter && a.Target != "the page" })
+		return s.Submits && slices.ContainsFunc(p.actions, func(a Step) bool { return a.fillsForm() })
 	}, "No test gives this form bad input. Add one that uses %s with an empty or invalid field, and checks the message.")},
 	{"snapshot", ofStep(func(_ profile, s Step) bool { return s.Check != nil && s.Check.Snapshot }, "The test reads %s once, without waiting. Use await expect(locator), which retries.")},
 	{"read-only", ofTest(func(p profile) bool { return len(p.actions) == 0 && !p.edge }, "%s only looks. Go on to what a user does next on this page, and check the result.")},

@@ -100,7 +100,7 @@ type Check struct {
 	Snapshot bool     // it reads the page once, and does not retry
 	Dangling bool     // it is not awaited
 	Repeated bool     // it stands in a loop or callback, which may run no time at all
-	Sources  []string // the code behind the parts of Expected that are known only at run time
+	Sources  []string // the code behind what it expects, where that is known only at run time
 	Trivial  bool     // its subject is a constant
 	Echo     bool     // it finds only what the test has just opened or typed, so a dead page would pass
 }
@@ -159,6 +159,7 @@ func problems(trees *syntax.Suite) []Problem {
 type reading struct {
 	trees    *syntax.Suite
 	redactor *secret.Redactor
+	derives  bool // checks get their Sources
 	redacted syntax.Memo[string, string]
 }
 

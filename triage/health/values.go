@@ -204,6 +204,7 @@ func (t *tracer) literal(v value, depth int) locator.Text {
 		return text
 	}
 	var text locator.Text
+	args, isRest := t.rest(resolved)
 	switch {
 	case n == nil:
 	case n.Is("number", "true", "false", "null"):
@@ -217,6 +218,12 @@ func (t *tracer) literal(v value, depth int) locator.Text {
 		for _, part := range n.Parts() {
 			text.Value += part.Text + t.literal(resolved.at(part.Hole), depth+1).Value
 		}
+	case isRest:
+		items := make([]string, len(args))
+		for i, arg := range args {
+			items[i] = shown(t.literal(arg, depth+1))
+		}
+		text.Value = strings.Join(items, ", ")
 	case n.Is("array", "object"):
 		var items []string
 		for item := range n.Children() {
@@ -228,7 +235,10 @@ func (t *tracer) literal(v value, depth int) locator.Text {
 		}
 		text.Value = strings.Join(items, ", ")
 	default:
-		text.Value, t.unknown = "{"+nameOf(v.node, n)+"}", append(t.unknown, n.Text())
+		text.Value = "{" + nameOf(v.node, n) + "}"
+		if t.derives {
+			t.unknown = append(t.unknown, t.derivation(resolved, 0))
+		}
 	}
 	return text
 }

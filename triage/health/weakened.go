@@ -49,7 +49,9 @@ func promises(suite *syntax.Suite, name, code string) ([]promise, error) {
 		return nil, err
 	}
 	var found []promise
-	for _, test := range newReading(suite).spec(file).Tests {
+	reading := newReading(suite)
+	reading.derives = true
+	for _, test := range reading.spec(file).Tests {
 		acted := false
 		for _, step := range test.Steps {
 			if acted = acted || step.acts() && !step.Setup; step.asserts() && !test.Skipped {

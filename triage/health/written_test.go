@@ -67,6 +67,8 @@ func TestCheckNotWeakened(t *testing.T) {
 		status  = "await expect(page.getByRole('status'))"
 		saved   = status + ".toHaveText('Saved');"
 		visible = "await expect(page.getByText('Total: 42')).toBeVisible();"
+		shows   = "const shows = (...items) => expect(page.getByRole('listitem')).toHaveText(items);"
+		costs   = "const costs = (sum) => expect(page.getByRole('status')).toHaveText(sum.toFixed(2));"
 		absent  = "await expect(page.getByRole('alert')).toBeHidden();"
 	)
 	suite := syntax.Open(write(t, shop))
@@ -92,6 +94,14 @@ func TestCheckNotWeakened(t *testing.T) {
 		{saved, "for (const x of []) { " + saved + " }", false},
 		{"const want = 'A';" + status + ".toHaveText(want);", "const want = 'B';" + status + ".toHaveText(want);", false},
 		{"const n = Date.now() + 1;" + status + ".toHaveText(n);", "const n = await page.getByRole('status').innerText();" + status + ".toHaveText(n);", false},
+		{shows + "await shows('A', 'B');", shows + "await shows('A');", false},
+		{shows + "await shows('A', 'B');", shows + click + "await shows('A', 'B');", true},
+		{costs + "await costs(5);", costs + "await costs(6);", false},
+		{costs + "await costs(5);", costs + click + "await costs(5);", true},
+		{"let want = 'A'; want += '!';" + status + ".toHaveText(want);", "let want = 'B'; want += '!';" + status + ".toHaveText(want);", false},
+		{"for (const x of ['A', 'B']) " + status + ".toContainText(x);", "for (const x of ['A']) " + status + ".toContainText(x);", false},
+		{"for (const x of ['A', 'B']) await expect(page.getByText(x)).toBeVisible();", "for (const x of ['A']) await expect(page.getByText(x)).toBeVisible();", false},
+		{"for (const x of ['A']) await expect(page.getByText(x)).toBeVisible();", "for (const x of ['A']) await expect(page.getByRole('cell', { name: x })).toBeVisible();", true},
 		{visible, "await expect(page.getByText('Total')).toBeVisible();", false},
 		{visible, "await expect(page.getByText('Total: 42').or(page.locator('p'))).toBeVisible();", false},
 		{status + ".toBeVisible();", "await expect(page.locator('body')).toBeVisible();", false},

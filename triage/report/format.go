@@ -8,14 +8,13 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/darn-dev/darn/internal/plain"
 )
 
 func readText(label string, file io.Reader, size int64) ([]byte, error) {
 	text := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
-	if _, err := text.ReadFrom(io.LimitReader(decoded, MaxFileBytes+1)); err != nil {
+	if _, err := text.ReadFrom(io.LimitReader(plain.Decode(file), MaxFileBytes+1)); err != nil {
 		return nil, unreadable(label, err)
 	}
 	if text.Len() > MaxFileBytes {

@@ -11,10 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/internal/plain"
 )
 
 // Tools are the repository's package manager and the commands that go with it.
@@ -112,12 +110,9 @@ func readTools(dir, top string) (Tools, error) {
 }
 
 func readManifest(path string) (m manifest, err error) {
-	text, err := os.ReadFile(path)
+	text, err := plain.ReadFile(path, 16<<20)
 	if errors.Is(err, fs.ErrNotExist) {
 		return m, nil
-	}
-	if err == nil {
-		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 	}
 	if err == nil {
 		err = json.Unmarshal(text, &m)

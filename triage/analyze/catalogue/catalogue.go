@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,8 +12,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/darn-dev/darn/internal/fault"
@@ -99,19 +96,14 @@ func loadFile(path, label string, all *[]Scenario) error {
 }
 
 func readText(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, encoding.BOMOverride(transform.Nop)), maxFileBytes+1))
+	text, err := plain.ReadFile(path, maxFileBytes)
 	switch {
-	case len(text) > maxFileBytes:
-		return "", errors.New("it is larger than the limit of 16 MiB\nLeave out the columns that darn does not read")
+	case err != nil:
+		return "", err
 	case !utf8.Valid(text) || strings.ContainsRune(string(text), 0):
 		return "", errors.New("it is not UTF-8\nSave it as UTF-8; a spreadsheet calls that CSV UTF-8")
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(norm.NFKC.String(string(text))), err
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(norm.NFKC.String(string(text))), nil
 }
 
 // fieldNames are the headings and keys that people use, best first, in lower case and without punctuation.

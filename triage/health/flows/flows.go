@@ -64,7 +64,7 @@ func stem(file string) string {
 }
 
 func pageOf(spec health.Spec, file string) Page {
-	title := capitalize(strings.NewReplacer("-", " ", "_", " ").Replace(path.Base(stem(spec.File))))
+	title := capitalize(strings.NewReplacer("-", " ", "_", " ").Replace(strings.TrimSuffix(path.Base(stem(spec.File)), ".e2e")))
 	page := Page{File: file, Spec: spec.File, Title: title}
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s\n\n# %s\n\nWhat the tests in %s do.\n", marker, plain.Prose(title), link(path.Base(spec.File), path.Base(spec.File)))

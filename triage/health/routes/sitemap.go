@@ -1,17 +1,15 @@
 package routes
 
 import (
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"io"
 	"net/url"
-	"os"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/internal/plain"
 )
 
 // maxSitemap is the sitemap protocol's own limit.
@@ -44,18 +42,11 @@ func PathOf(address *url.URL) string {
 }
 
 func readSitemap(name string) ([]string, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	defer func() { _ = file.Close() }()
-	content, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxSitemap+1))
+	content, err := plain.ReadFile(name, maxSitemap)
 	text := strings.TrimSpace(string(content))
 	switch {
 	case err != nil:
-		return nil, err
-	case len(content) > maxSitemap:
-		return nil, errors.New("it is larger than 50 MiB")
+		return nil, cmp.Or(errors.Unwrap(err), err)
 	case text == "":
 		return nil, errors.New("it is empty")
 	case strings.HasPrefix(text, "\x1f\x8b"):

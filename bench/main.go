@@ -35,6 +35,7 @@ func main() {
 // everything is what runs when no benchmark is named.
 var everything = [][]string{
 	{"cases", "--evidence=full"}, {"cases", "--evidence=diff"}, {"cases", "--evidence=none"},
+	{"baits", "--evidence=full"}, {"baits", "--evidence=diff"}, {"baits", "--evidence=none"},
 	{"mutations"}, {"speed"}, {"page"}, {"scale"}, {"repeat"}, {"model"},
 }
 
@@ -58,7 +59,7 @@ func newRootCommand() *cobra.Command {
 	flags.DurationVar(&b.limit, "limit", 30*time.Minute, "the most that one run of darn may take")
 	flags.CountVarP(&b.verbose, "verbose", "v", "once: each miss; twice: the diff too; three times: darn's output too")
 	root.AddCommand(newCasesCommand(b), newSpeedCommand(b), newScaleCommand(b), newRepeatCommand(b), newModelCommand(b))
-	root.AddCommand(newRecordCommand(b), newMutationsCommand(b), newPageCommand(b))
+	root.AddCommand(newRecordCommand(b), newMutationsCommand(b), newPageCommand(b), newBaitsCommand(b))
 	return root
 }
 

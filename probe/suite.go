@@ -2,18 +2,16 @@
 package probe
 
 import (
-	"context"
 	"crypto/sha256"
 	"embed"
 	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/google/renameio/v2"
 
@@ -35,7 +33,8 @@ type Suite struct {
 	command    []string
 	scripts    string // where the preload is unpacked
 	env        []string
-	urlNames   []string // the variables from which the suite reads its deployment
+	urlNames   []string     // the variables from which the suite reads its deployment
+	runs       atomic.Int64 // numbers the temporary configs, as runs may overlap
 }
 
 // Open finds the Playwright config and package of the suite in dir. config may be empty.
@@ -160,7 +159,7 @@ func (s *Suite) writeSibling() (string, error) {
 	if strings.HasPrefix(extension, ".c") {
 		text = fmt.Sprintf("module.exports = require(%s).configure(require(%s), %s);\n", ours, theirs, s.quotedConfig())
 	}
-	path := filepath.Join(filepath.Dir(s.config), fmt.Sprintf("%s%d%s", SiblingPrefix, os.Getpid(), extension))
+	path := filepath.Join(filepath.Dir(s.config), fmt.Sprintf("%s%d-%d%s", SiblingPrefix, os.Getpid(), s.runs.Add(1), extension))
 	return path, os.WriteFile(path, []byte(text), 0o600)
 }
 
@@ -193,14 +192,4 @@ func (s *Suite) relative(path string) string {
 		return filepath.ToSlash(inside)
 	}
 	return path
-}
-
-// ShowTrace opens Playwright's trace viewer, and returns when it is closed.
-func (s *Suite) ShowTrace(ctx context.Context, path string) error {
-	cmd := exec.CommandContext(ctx, s.command[0], append(slices.Clone(s.command[1:]), "show-trace", path)...)
-	cmd.Dir, cmd.Env = s.Dir, s.env
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("the trace viewer did not open:\n%s\nIt needs a display, and `npx playwright install chromium`", brief(string(output)))
-	}
-	return nil
 }

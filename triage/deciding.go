@@ -1,13 +1,12 @@
 package triage
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
-	"slices"
+	"fmt"
+	"time"
 
-	"github.com/darn-dev/darn/probe"
 	"github.com/darn-dev/darn/triage/mend"
 	"github.com/darn-dev/darn/triage/store"
 )
@@ -36,47 +35,66 @@ func (s *Session) Decide(d Decision) error {
 	if err != nil {
 		return err
 	}
-	var before []store.Proposal
+	var step undoStep
 	for _, id := range d.Proposals {
 		err = errors.Join(err, mender.Update(id, func(p *store.Proposal) error {
 			was := *p
 			if err := mend.Decide(p, d.Status, d.Candidate, d.Author); err != nil {
 				return err
 			}
-			before = append(before, was)
+			step = append(step, decided{was, p.DecidedAt})
 			return nil
 		}))
 	}
-	if len(before) > 0 {
-		s.request(func() { s.undo, s.finishing = append(s.undo, before), false })
+	if len(step) > 0 {
+		s.request(func() { s.undo[d.Author], s.finishing = append(s.undo[d.Author], step), false })
 	}
 	return err
 }
 
-// Undo takes back the last decision.
-func (s *Session) Undo(string) error {
+// undoStep is what one Decision changed.
+type undoStep []decided
+
+type decided struct {
+	was store.Proposal
+	at  time.Time
+}
+
+// Undo takes back a person's last decision, except where someone else has decided since.
+func (s *Session) Undo(author string) error {
 	s.deciding.Lock()
 	defer s.deciding.Unlock()
 	mender, err := s.open()
-	var last []store.Proposal
+	if err != nil {
+		return err
+	}
+	var last undoStep
 	s.with(func() {
-		if n := len(s.undo); n > 0 && err == nil {
-			last, s.undo = s.undo[n-1], s.undo[:n-1]
+		if steps := s.undo[author]; len(steps) == 1 {
+			last = steps[0]
+			delete(s.undo, author)
+		} else if len(steps) > 1 {
+			last, s.undo[author] = steps[len(steps)-1], steps[:len(steps)-1]
 		}
 	})
 	if last == nil {
-		return errors.Join(err, errors.New("there is nothing to undo"))
+		return errors.New("you have no decision to undo")
 	}
-	for _, was := range last {
-		_ = mender.Update(was.ID, func(p *store.Proposal) error {
-			if p.Chosen != was.Chosen {
-				p.Proof, p.ProofNote = store.Unproved, ""
-			}
-			p.Status, p.Author, p.Override, p.DecidedAt, p.Chosen = was.Status, was.Author, was.Override, was.DecidedAt, was.Chosen
-			return nil
-		})
+	for _, d := range last {
+		err = cmp.Or(mender.Update(d.was.ID, d.takeBack), err)
 	}
 	s.request(func() { s.finishing = false })
+	return err
+}
+
+func (d decided) takeBack(p *store.Proposal) error {
+	if !p.DecidedAt.Equal(d.at) {
+		return fmt.Errorf("%s has decided on %s since, so that stands", p.Author, p.Site)
+	}
+	if p.Chosen != d.was.Chosen {
+		p.Proof, p.ProofNote = store.Unproved, ""
+	}
+	p.Status, p.Author, p.Override, p.DecidedAt, p.Chosen = d.was.Status, d.was.Author, d.was.Override, d.was.DecidedAt, d.was.Chosen
 	return nil
 }
 
@@ -86,52 +104,19 @@ func (s *Session) request(do func()) {
 		do()
 		s.due++
 	})
+	s.nudge()
+}
+
+// nudge has Run look for work.
+func (s *Session) nudge() {
 	select {
 	case s.wake <- struct{}{}:
 	default:
 	}
 }
 
-// Editing waits until no edit of darn's is in the tree, and keeps it so while a person edits files. Call the returned
-// function when they are done: if they changed anything, the tests are probed and proved again.
-func (s *Session) Editing(files ...string) (done func() error, err error) {
-	mender, err := s.open()
-	if err != nil {
-		return nil, err
-	}
-	// An editor can open any file, and a change that the proof sees has to be in the commit too.
-	files = slices.Concat(files, mender.Source.Suite().Paths())
-	s.releaseHolds()
-	s.running.Lock()
-	read := func(file string) string {
-		text, _ := os.ReadFile(filepath.Join(s.suite.Dir, file))
-		return string(text)
-	}
-	before := map[string]string{}
-	for _, file := range files {
-		before[file] = read(file)
-	}
-	return func() error {
-		defer s.running.Unlock()
-		changed := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return read(file) == before[file] })
-		if len(changed) == 0 {
-			return nil
-		}
-		s.request(func() {
-			s.handEdited, s.undo, s.applied, s.finishing = append(s.handEdited, changed...), nil, nil, false
-			for _, t := range s.tests {
-				if red := !t.result.Green() || len(t.report.Needed) > 0; red || s.mender.Defines(changed, t.report) {
-					*t = test{Test: t.Test, wanted: t.wanted, bystander: t.bystander, recorded: t.recorded, wasRed: t.wasRed || red, stage: StageQueued, proofs: map[string]probe.Result{}}
-				}
-			}
-		})
-		return s.readSource()
-	}, nil
-}
-
 // settle waits until the accepted edits, and they alone, are proved.
 func (s *Session) settle(ctx context.Context) (err error) {
-	s.releaseHolds()
 	if s.options.Attended && !s.isFinishing() {
 		s.request(func() { s.finishing = true })
 	}

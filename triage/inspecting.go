@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 
 	"github.com/darn-dev/darn/probe"
-	"github.com/darn-dev/darn/triage/mend"
 	"github.com/darn-dev/darn/triage/store"
 )
 
@@ -28,53 +28,9 @@ func (s *Session) testOf(id string) (store.Proposal, []probe.Test, error) {
 	return proposals[at], tests, nil
 }
 
-// Hold reruns a test up to a proposal's step, and keeps the page open there. Proofs wait until it is closed.
-func (s *Session) Hold(ctx context.Context, id string) (HeldPage, error) {
-	proposal, tests, err := s.testOf(id)
-	if err != nil {
-		return nil, err
-	}
-	running, stop := context.WithCancel(context.WithoutCancel(ctx))
-	pass := s.currentMender().Pass(s.bounds(s.job.URL))
-	held, ended := pass.HoldAt(proposal), make(chan error, 1)
-	go func() {
-		s.running.Lock()
-		defer s.running.Unlock()
-		_, err := s.suite.Run(running, probe.Run{URL: s.job.URL, Tests: tests, Args: s.options.Args, Watcher: pass})
-		ended <- err
-	}()
-	s.with(func() { s.holds = append(s.holds, stop) })
-	select {
-	case page := <-held:
-		return &heldPage{Held: page, close: stop}, nil
-	case err = <-ended:
-		err = errors.Join(errors.New("the test ended before it reached this step"), err)
-	case <-ctx.Done():
-		err = ctx.Err()
-	}
-	stop()
-	return nil, err
-}
-
-func (s *Session) releaseHolds() {
-	s.with(func() {
-		for _, release := range s.holds {
-			release()
-		}
-		s.holds = nil
-	})
-}
-
-type heldPage struct {
-	*mend.Held
-	close func()
-}
-
-func (h *heldPage) Close() { h.close() }
-
-// Trace reruns a proposal's test with tracing on, and opens the trace in Playwright's viewer. A trace holds all that
-// the test typed, so it is kept only while the viewer is open.
-func (s *Session) Trace(ctx context.Context, id string) error {
+// Trace reruns a proposal's test with tracing on, and serves the trace in Playwright's viewer until ctx ends. A trace
+// holds all that the test typed, so it is kept no longer.
+func (s *Session) Trace(ctx context.Context, id string, serving func(address string)) error {
 	folder, err := os.MkdirTemp("", "darn-trace-")
 	if err != nil {
 		return err
@@ -82,20 +38,31 @@ func (s *Session) Trace(ctx context.Context, id string) error {
 	defer func() { _ = os.RemoveAll(folder) }()
 	outcome, tests, err := s.rerun(ctx, id, folder, "--trace=on")
 	if err != nil {
-		return err
+		return s.tellable(ctx, err)
 	}
 	for _, t := range slices.Backward(tests) {
 		if trace := outcome.First(t).Trace; trace != "" {
-			return s.suite.ShowTrace(ctx, trace)
+			return s.suite.ShowTrace(ctx, trace, serving)
 		}
 	}
 	return fmt.Errorf("the run of %s left no trace", tests[0].File)
 }
 
-// RerunHeaded runs a proposal's test in a browser that a person can watch.
-func (s *Session) RerunHeaded(ctx context.Context, id string) error {
-	_, _, err := s.rerun(ctx, id, "", "--headed")
-	return err
+// RerunHeaded runs a proposal's test in a browser that a person can watch. It says why the test failed, or returns "".
+func (s *Session) RerunHeaded(ctx context.Context, id string) (why string, err error) {
+	if runtime.GOOS == "linux" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
+		return "", errors.New("there is no display for a browser's window\nRun darn on a desktop, or look at the trace instead")
+	}
+	outcome, tests, err := s.rerun(ctx, id, "", "--headed")
+	if err != nil {
+		return "", s.tellable(ctx, err)
+	}
+	for _, t := range tests {
+		if result := outcome.First(t); !result.Green() {
+			return s.options.Redactor.String(failure(result)), nil
+		}
+	}
+	return "", nil
 }
 
 // rerun runs a test plainly, with the edits that are in force.
@@ -109,7 +76,7 @@ func (s *Session) rerun(ctx context.Context, id, artifacts, flag string) (_ *pro
 	}
 	s.running.Lock()
 	defer s.running.Unlock()
-	if _, err := s.open(); err != nil || s.tree == nil {
+	if _, err := s.open(); err != nil || s.tree == nil || ctx.Err() != nil {
 		return nil, nil, errors.Join(err, errors.New("the test cannot be run again now"))
 	}
 	defer func() { err = errors.Join(err, s.tree.Restore()) }()

@@ -18,13 +18,17 @@ func (s *Session) Lend(dir string) (tree *workspace.Tree, done func() error, err
 	if dir, err = filepath.EvalSymlinks(dir); err != nil || s.suite == nil || s.suite.Dir != dir {
 		return nil, func() error { return nil }, err
 	}
-	if done, err = s.Editing(); err != nil {
+	edited, err := s.Editing()
+	if err != nil {
 		// A session that has ended has nothing to probe again, and still holds the lock.
 		s.running.Lock()
-		done = func() error {
+		return s.tree, func() error {
 			s.running.Unlock()
 			return nil
-		}
+		}, nil
 	}
-	return s.tree, done, nil
+	return s.tree, func() error {
+		_, err := edited()
+		return err
+	}, nil
 }

@@ -72,13 +72,16 @@ func (s *Session) Publish(ctx context.Context, texts Publication) (links Links, 
 	if _, err := s.tree.Check(ctx, gates); err != nil {
 		return links, err
 	}
-	patch, files := s.tree.Patch(), slices.Concat(s.tree.Files(), s.handEdited)
+	patch, files := s.tree.Patch(), slices.Concat(s.tree.Files(), s.handEdits.files())
 	slices.Sort(files)
 	if s.options.Publisher != nil {
 		links, err = s.options.Publisher.Publish(ctx, s.Summary(), slices.Compact(files), texts)
 	}
 	if err == nil && !s.options.DryRun {
 		err = s.tree.Keep()
+	}
+	if err == nil && s.options.Publisher != nil {
+		err = s.saveHandEdits(handEdits{})
 	}
 	s.change("", func() {
 		if s.links, s.patch = links, patch; err == nil {

@@ -78,14 +78,14 @@ type Session struct {
 	byID        map[string]*test
 	applied     []string                  // the proposals of the last proof
 	reach       map[string][]locator.Site // the tests that can run an edit
-	handEdited  []string
+	handEdits   handEdits
 	unrepaired  map[locator.Site]bool // the tests that no earlier repair reaches
 	publishing  bool
 	finishing   bool // only accepted edits count
 	due         int  // requests for work that are not yet done
 	notices     []string
-	undo        [][]store.Proposal
-	holds       []func() // each lets go of a held page
+	undo        map[string][]undoStep // by author
+	holds       map[*hold]bool
 	links       Links
 	patch       string
 	state       *State // nil after a change
@@ -99,6 +99,7 @@ func New(options Options) *Session {
 	s := &Session{
 		options: options, started: now, id: now.UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:4]), wake: make(chan struct{}, 1),
 		phase: Preparing, byID: map[string]*test{}, reach: map[string][]locator.Site{}, subscribers: map[*func(Event)]bool{}, due: 1,
+		undo: map[string][]undoStep{}, holds: map[*hold]bool{},
 	}
 	s.changes = sync.NewCond(&s.mu)
 	return s
@@ -111,7 +112,11 @@ func (s *Session) Run(ctx context.Context) error {
 	for err == nil {
 		var due int
 		s.with(func() { due = s.due })
-		if err = s.work(ctx); err != nil {
+		// Some suites cannot run twice at once, such as one whose setup takes a port. A held page then gives way.
+		if err = s.work(ctx); err != nil && ctx.Err() == nil && s.endHolds() {
+			err = s.work(ctx)
+		}
+		if err != nil {
 			break
 		}
 		s.change("", func() {
@@ -203,6 +208,9 @@ func (s *Session) prepare(ctx context.Context) error {
 	if s.model != nil || o.Attended {
 		s.notify(notice)
 	}
+	if err := s.resumeHandEdits(); err != nil {
+		return err
+	}
 	if err := s.readSource(); err != nil {
 		return err
 	}
@@ -210,7 +218,15 @@ func (s *Session) prepare(ctx context.Context) error {
 		s.adopt()
 		return nil
 	}
-	return s.chooseTests(ctx)
+	if err := s.chooseTests(ctx); err != nil {
+		return err
+	}
+	s.with(func() {
+		for _, t := range s.tests {
+			t.wasRed = slices.Contains(s.handEdits.Red, t.Key())
+		}
+	})
+	return nil
 }
 
 // readSource starts afresh from the files as they are, keeping what people have decided.
@@ -228,8 +244,11 @@ func (s *Session) readSource() error {
 		Notify: s.notify,
 		Changed: func(p store.Proposal) {
 			// The model may still answer about source that a person has edited since.
-			if s.currentMender() == mender {
-				s.save(p)
+			if s.currentMender() != mender {
+				return
+			}
+			if s.save(p); len(p.Unchecked) > 0 {
+				s.nudge()
 			}
 		},
 	})
@@ -300,15 +319,22 @@ func (s *Session) bounds(address string) mend.Bounds {
 func (s *Session) work(ctx context.Context) error {
 	s.running.Lock()
 	defer s.running.Unlock()
+	if s.State().Phase == Published {
+		return nil // the model has answered late
+	}
 	if err := s.probe(ctx); err != nil {
 		return err
 	}
-	return s.prove(ctx)
+	if err := s.prove(ctx); err != nil {
+		return err
+	}
+	s.checkModelLocators(ctx)
+	return nil
 }
 
 // Close takes back unproved edits, and saves the run with its evidence page. Call it once Run has returned.
 func (s *Session) Close() error {
-	s.releaseHolds()
+	s.endHolds()
 	s.running.Lock()
 	defer s.running.Unlock()
 	if s.tree == nil {

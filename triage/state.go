@@ -2,6 +2,7 @@ package triage
 
 import (
 	"context"
+	"slices"
 
 	"github.com/darn-dev/darn/triage/mend"
 	"github.com/darn-dev/darn/triage/store"
@@ -16,6 +17,7 @@ const (
 	Recording Phase = "recording the baseline"
 	Probing   Phase = "probing"
 	Proving   Phase = "proving"
+	Checking  Phase = "checking the model's locators"
 	Idle      Phase = "ready"
 	Published Phase = "published"
 	Stopped   Phase = "stopped" // State.Err says why
@@ -31,6 +33,7 @@ const (
 	StageProbing         Stage = "probing"
 	StageProbed          Stage = "probed" // green with substitutions, waiting for its proof or a decision
 	StageProving         Stage = "proving"
+	StageProved          Stage = "proved" // green in a plain run, with edits that wait for a person to accept them
 	StageFixed           Stage = "fixed"
 	StageRegression      Stage = "regression"
 	StageReview          Stage = "needs review"
@@ -56,8 +59,8 @@ type State struct {
 	Notices     []string         // such as which service gets page text, or that there is no model
 	ModelCalls  int
 	ModelTokens int
-	CanUndo     bool
-	CanPublish  bool // false with --no-publish, --dry-run or no PR: finishing leaves the edits in the tree
+	CanUndo     []string // the people who have a decision to take back
+	CanPublish  bool     // false with --no-publish, --dry-run or no PR: finishing leaves the edits in the tree
 	Links       Links
 }
 
@@ -67,6 +70,15 @@ type TestState struct {
 	Stage     Stage
 	Reason    string
 	Proposals []string
+}
+
+// awaitingPerson keeps a test from counting as fixed while an edit that it needs is nobody's decision yet.
+func (s *Session) awaitingPerson(t TestState, proposals map[string]store.Proposal) TestState {
+	pending := func(id string) bool { return proposals[id].Status == store.Pending }
+	if s.options.Attended && t.Stage == StageFixed && slices.ContainsFunc(t.Proposals, pending) {
+		t.Stage, t.Reason = StageProved, t.Reason+" The repair is proved, and is yours to accept."
+	}
+	return t
 }
 
 // Decision is a person's word on proposals. One Decision is one step of undo.

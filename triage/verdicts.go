@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ func (s *Session) State() State {
 func (s *Session) buildState() *State {
 	state := &State{
 		Title: s.job.Title, URL: s.options.Redactor.String(s.job.URL), Dir: s.job.Dir, Phase: s.phase, Err: s.err, Notices: s.notices,
-		CanUndo: len(s.undo) > 0, CanPublish: s.options.Publisher != nil, Links: s.links,
+		CanUndo: slices.Collect(maps.Keys(s.undo)), CanPublish: s.options.Publisher != nil, Links: s.links,
 	}
 	if s.mender == nil {
 		return state
@@ -43,7 +44,7 @@ func (s *Session) buildState() *State {
 		stage, reason := s.verdictOn(t, proposals)
 		if s.isTriaged(t, stage) {
 			ids := slices.Concat(s.needs(t), t.proposals()[len(t.report.Needed):])
-			state.Tests = append(state.Tests, TestState{mend.Ref(t.Test), stage, s.options.Redactor.String(reason), ids})
+			state.Tests = append(state.Tests, s.awaitingPerson(TestState{mend.Ref(t.Test), stage, s.options.Redactor.String(reason), ids}, proposals))
 		}
 	}
 	for _, entry := range s.job.HandOver {

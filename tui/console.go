@@ -26,10 +26,12 @@ type Engine interface {
 
 // Host is the part of a session that acts on the host's machine or with the host's token.
 type Host interface {
-	Trace(ctx context.Context, proposalID string) error
-	RerunHeaded(ctx context.Context, proposalID string) error
+	// Trace serves the viewer until ctx ends.
+	Trace(ctx context.Context, proposalID string, serving func(address string)) error
+	// RerunHeaded says why the test failed, if it did.
+	RerunHeaded(ctx context.Context, proposalID string) (why string, err error)
 	// Editing waits until no edit of darn's is in the tree, and keeps it so until done is called.
-	Editing(files ...string) (done func() error, err error)
+	Editing(files ...string) (done func() (changed bool, err error), err error)
 	Draft(ctx context.Context) (triage.Publication, error)
 	SaveDraft(triage.Publication) error
 	Publish(ctx context.Context, texts triage.Publication) (triage.Links, error)

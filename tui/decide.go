@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -59,7 +60,7 @@ func (v *breaksView) decisions() []action {
 			unless(len(family) < 2, "No other undecided break has a change like this one.").
 			unless(index != p.Chosen, "The like changes follow the chosen candidate, not this one."),
 		mark("s", "skip for now", store.Skipped, "Skipped."),
-		v.deciding(on("u", "undo the last decision", v.undo)).as("undo").unless(!v.state.CanUndo, "There is nothing to undo."),
+		v.deciding(on("u", "undo your last decision", v.undo)).as("undo").unless(!slices.Contains(v.state.CanUndo, v.Author), "You have no decision to undo."),
 		cycle("l right", "next candidate", 1),
 		cycle("h left", "previous candidate", -1),
 		applying(on("c", "choose it, but decide later", func() {
@@ -158,16 +159,13 @@ func (v *breaksView) decide(decision triage.Decision, done string) {
 // undo takes the cursor to what changed, so that the person sees what was undone.
 func (v *breaksView) undo() {
 	before := v.byID
-	if err := v.Engine.Undo(v.Author); err != nil {
-		v.report("", err)
-		return
-	}
+	err := v.Engine.Undo(v.Author)
 	v.refresh()
 	v.next(func(p *store.Proposal) bool {
 		was := before[p.ID]
 		return was != nil && (was.Status != p.Status || was.Chosen != p.Chosen)
 	})
-	v.report("Undone.", nil)
+	v.report("Undone.", err)
 }
 
 // editSource waits for the tree on a screen of its own, so that the editor never opens under keys meant for the list.
@@ -188,17 +186,25 @@ func (v *breaksView) editSource(p *store.Proposal) {
 				v.report("", err)
 			}
 		}
-		done = sync.OnceValue(done)
-		context.AfterFunc(v.ctx, func() { _ = done() }) // after a quit no step runs, and the session could not close
+		done = sync.OnceValues(done)
+		context.AfterFunc(v.ctx, func() { _, _ = done() }) // after a quit no step runs, and the session could not close
+		finish := func(failed error) {
+			v.background(func() step {
+				changed, err := done()
+				text := "Nothing has changed."
+				if changed {
+					text = "Saved. The tests that your changes reach run again."
+				}
+				return func() { v.report(text, errors.Join(failed, err)) }
+			})
+		}
 		return func() {
 			wanted := v.top() == waiting
-			if v.dismiss(waiting); !wanted {
-				v.report("", done())
-				return
+			if v.dismiss(waiting); wanted {
+				v.editFile(filepath.Join(v.state.Dir, filepath.FromSlash(site.File)), site.Line, finish)
+			} else {
+				finish(nil)
 			}
-			v.editFile(filepath.Join(v.state.Dir, filepath.FromSlash(site.File)), site.Line, func(err error) {
-				v.attempt("", "The tests that your changes reach run again.", func() error { return errors.Join(err, done()) })
-			})
 		}
 	})
 }
@@ -224,12 +230,8 @@ func (v *breaksView) evidenceActions() []action {
 				}})
 		}).unless(shot == "", noShot),
 		open,
-		onHost(on("t", "open Playwright's trace", func() {
-			v.attempt("Recording a trace…", "Opened the trace.", func() error { return v.Host.Trace(v.ctx, p.ID) })
-		})),
-		onHost(on("R", "rerun the test headed", func() {
-			v.attempt("Running the test headed…", "The headed run has ended.", func() error { return v.Host.RerunHeaded(v.ctx, p.ID) })
-		})),
+		onHost(on("t", "open Playwright's trace", func() { v.trace(p) })).as("trace"),
+		onHost(on("R", "rerun the test headed", func() { v.rerunHeaded(p) })),
 		on("y", "copy the locator", func() { v.copy(text, text) }).unless(p.ID == "", nothingSelected),
 	}
 }

@@ -31,12 +31,13 @@ func TestKeysDecide(t *testing.T) {
 		"a bug can be overridden":          {[]string{"Gay"}, []string{"accepted delete#0 by kim"}, "Accepted."},
 		"a failed step has nothing to use": {[]string{"Gka"}, nil, "There is no candidate"},
 		"undo returns to the break":        {[]string{"aur"}, []string{"accepted pay#0 by kim", "undo by kim", "rejected pay by kim"}, "Rejected."},
-		"nothing to undo":                  {[]string{"u"}, nil, "nothing to undo"},
+		"nothing to undo":                  {[]string{"u"}, nil, "no decision to undo"},
 		"typing fires nothing":             {[]string{"/arbq"}, nil, "Nothing matches"},
 		"an empty list decides nothing":    {[]string{"/zzz", "enter", "a"}, nil, "No break is selected"},
 		"Esc only backs out":               {[]string{"/zzz", "esc", "esc", "esc"}, nil, "1/6"},
-		"trace":                            {[]string{"jt"}, []string{"trace coupon"}, "Opened the trace"},
-		"headed":                           {[]string{"R"}, []string{"headed pay"}, "headed run has ended"},
+		"trace":                            {[]string{"jt"}, []string{"trace coupon"}, "trace viewer is at"},
+		"leaving a trace stops its viewer": {[]string{"jt", "esc"}, []string{"trace coupon", "close trace"}, "2/6"},
+		"headed":                           {[]string{"R"}, []string{"headed pay"}, "The test passes"},
 		"from a test to its break":         {[]string{"2j", "enter", "r"}, []string{"rejected coupon by kim"}, "Rejected."},
 	} {
 		t.Run(name, func(t *testing.T) {

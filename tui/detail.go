@@ -101,6 +101,9 @@ func (v *breaksView) verdict(p *store.Proposal, width int) []string {
 	}
 	lines = append(lines, layout.Hang(v.st.Dim("Proof: "), v.st.Text, p.ProofNote, width)...)
 	lines = append(lines, layout.Hang(v.st.Dim("Model: "), v.st.Text, p.ModelNote, width)...)
+	if p.Asking {
+		lines = append(lines, v.st.Dim("Model: ")+v.busy("asking…"))
+	}
 	return append(lines, layout.Hang(v.st.Warn("Also in checks of absence: "), v.st.Text, strings.Join(p.Suspects, ", "), width)...)
 }
 
@@ -111,7 +114,7 @@ func (v *breaksView) candidates(p *store.Proposal, index, width int) (lines []st
 		title += fmt.Sprintf(" %d/%d ←→", index+1, len(p.Candidates))
 	}
 	lines = v.section(title, width, nil)
-	if len(p.Candidates) == 0 {
+	if len(p.Candidates)+len(p.Unchecked) == 0 {
 		return append(lines, layout.Wrap(v.st.Dim, "None. Press i to look at the live page, or b to mark a regression.", width)...), 0, 0
 	}
 	for i, candidate := range p.Candidates {
@@ -128,6 +131,10 @@ func (v *breaksView) candidates(p *store.Proposal, index, width int) (lines []st
 			to = len(lines)
 		}
 	}
+	for _, text := range p.Unchecked {
+		lines = append(lines, layout.Hang("  ", v.st.Dim, foldChain(changedPart(text, p.Locator), width-2), width)...)
+		lines = append(lines, "  "+v.st.Accent(string(store.FromModel))+v.st.Dim(" · ")+v.busy("to be tried on the live page"))
+	}
 	return lines, from, to
 }
 
@@ -136,7 +143,11 @@ func (v *breaksView) facts(candidate store.Candidate, chosen bool) string {
 	if candidate.Matches != 1 {
 		matches = v.st.Warn
 	}
-	facts := []string{v.st.Accent(string(candidate.Source)), matches(plain.Count(candidate.Matches, "match")),
+	source := string(candidate.Source)
+	if candidate.Seconded {
+		source += " and " + string(store.FromModel)
+	}
+	facts := []string{v.st.Accent(source), matches(plain.Count(candidate.Matches, "match")),
 		v.st.Dim(fmt.Sprintf("%.0f%%", 100*candidate.Confidence))}
 	if chosen {
 		facts = append(facts, v.st.Dim("chosen"))

@@ -34,7 +34,7 @@ func testPlace(test store.TestRef) string {
 
 func stageTone(stage triage.Stage) Tone {
 	switch stage {
-	case triage.StageFixed, triage.StageAlreadyRepaired:
+	case triage.StageProved, triage.StageFixed, triage.StageAlreadyRepaired:
 		return Good
 	case triage.StageReview, triage.StageFlaky:
 		return Warn

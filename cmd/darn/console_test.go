@@ -35,13 +35,16 @@ func TestConsoleTakesTheDemoFromIntakeToPublishing(t *testing.T) {
 	testkit.Chromium(t)
 	w := newConsoleWorld(t)
 
-	// The first sitting picks the PR, makes one decision and quits.
+	// The first sitting picks the PR, makes one decision, edits a file and quits.
+	w.env = append(w.env, "EDITOR=echo '// Checked by kim.' >>")
 	kim, darn := w.darn()
 	kim.Await("Redesign the shop")
 	kim.Type("j\r")
 	kim.Await("● ready", "rot, proved", "likely bug", "without a model")
 	kim.Type("/likely\rb")
 	kim.Await("Marked as a regression", "1 of ")
+	kim.Type("e")
+	kim.Await("run again")
 	kim.Type("q")
 	kim.Await("Run the same command to resume")
 	wantExit(t, darn, 0)
@@ -90,7 +93,7 @@ func TestConsoleTakesTheDemoFromIntakeToPublishing(t *testing.T) {
 	if !pull.Draft || strings.Contains(patch, "Save for later") || strings.Contains(patch, ".spec.ts") {
 		t.Errorf("draft = %v, with the patch:\n%s", pull.Draft, patch)
 	}
-	wantParts(t, "the patch", patch, "Subscribe monthly", "pages/checkout.ts", "pages/cart.ts")
+	wantParts(t, "the patch", patch, "Subscribe monthly", "+// Checked by kim.", "pages/checkout.ts", "pages/cart.ts")
 	wantParts(t, "the PR", pull.Body, "against darn's advice by", "ana")
 	wantParts(t, "the comment", w.github.Frontend.Issues()[0].Comments[0].Body, "removes a product", "kim marked")
 	if status := testkit.Git(t, w.dir, "status", "--short"); status != "" {

@@ -17,21 +17,36 @@ import (
 	"github.com/darn-dev/darn/triage/verdict"
 )
 
+// holdRequest names the steps at which a pass looks around. The results of such a pass mean nothing.
 type holdRequest struct {
-	proposal store.Proposal
-	held     chan *Held
-	redact   func(string) string
+	proposals []store.Proposal
+	redact    func(string) string
+	// visit reports whether the test goes on afterwards.
+	visit func(context.Context, *Held) (goOn bool)
 }
 
-// HoldAt makes the pass stop for good at a proposal's step, and hand over the page. The run's result means nothing.
-func (p *Pass) HoldAt(proposal store.Proposal) <-chan *Held {
-	p.hold = &holdRequest{proposal, make(chan *Held, 1), p.mender.Redactor.String}
-	return p.hold.held
+// HoldAt makes the pass stop for good at a proposal's step, and hand over the page, which answers for as long as it is wanted.
+func (p *Pass) HoldAt(wanted context.Context, proposal store.Proposal) <-chan *Held {
+	held := make(chan *Held, 1)
+	p.hold = &holdRequest{[]store.Proposal{proposal}, p.mender.Redactor.String, func(ctx context.Context, h *Held) bool {
+		h.gone = func() bool { return wanted.Err() != nil || ctx.Err() != nil }
+		select {
+		case held <- h:
+			<-ctx.Done()
+		default:
+		}
+		return false
+	}}
+	return held
 }
 
-func (h *holdRequest) wants(step *probe.Step) bool {
-	return step.Site() == h.proposal.StepAt && baseline.Mask(h.redact(step.Links.String())) == baseline.Mask(h.proposal.Locator)
+func (h *holdRequest) at(step *probe.Step) int {
+	return slices.IndexFunc(h.proposals, func(p store.Proposal) bool {
+		return step.Site() == p.StepAt && baseline.Mask(h.redact(step.Links.String())) == baseline.Mask(p.Locator)
+	})
 }
+
+func (h *holdRequest) wants(step *probe.Step) bool { return h.at(step) >= 0 }
 
 func (w *watch) holdOpen(ctx context.Context) probe.Word {
 	for time.Since(w.began) < w.usual()+stillForChanged || w.busy() && time.Since(w.began) < w.usual()+restless {
@@ -39,14 +54,13 @@ func (w *watch) holdOpen(ctx context.Context) probe.Word {
 			break
 		}
 	}
+	id := w.hold.proposals[w.hold.at(w.step)].ID
 	w.mender.mu.Lock()
-	own := w.mender.find(w.hold.proposal.ID)
+	own := w.mender.find(id)
 	w.mender.mu.Unlock()
 	chain, _ := w.mender.apply(w.step.Links, own)
-	select {
-	case w.hold.held <- &Held{watch: w, chain: chain}:
-		<-ctx.Done()
-	default:
+	if w.hold.visit(ctx, &Held{watch: w, id: id, chain: chain, gone: func() bool { return false }}) {
+		return w.run(ctx)
 	}
 	return probe.Word{Stop: "the page was held for a person"}
 }
@@ -54,9 +68,13 @@ func (w *watch) holdOpen(ctx context.Context) probe.Word {
 // Held is a page that stays open at a step.
 type Held struct {
 	*watch
+	id      string // the proposal's
 	chain   locator.Locator
+	gone    func() bool
 	looking sync.Mutex
 }
+
+var errLetGo = errors.New("the page was let go, for other work on the suite; go back, and hold it again")
 
 // Element is an element of a held page.
 type Element struct {
@@ -68,6 +86,9 @@ type Element struct {
 func (h *Held) sceneNow(ctx context.Context, frame locator.Locator) (verdict.Scene, error) {
 	h.looking.Lock()
 	defer h.looking.Unlock()
+	if h.gone() {
+		return verdict.Scene{}, errLetGo
+	}
 	sightings, err := look(ctx, h.step, frame)
 	if err != nil {
 		return verdict.Scene{}, err
@@ -131,13 +152,18 @@ func (h *Held) Best(ctx context.Context, element int) (string, error) {
 	return "", errors.New("no stable locator finds exactly that element")
 }
 
-// Propose adds text as a person's candidate to the proposal, and returns its index.
-func (h *Held) Propose(ctx context.Context, text, author string) (index int, err error) {
+// weigh makes a candidate of a locator, by what it matches on the page now.
+func (h *Held) weigh(ctx context.Context, text string, by store.Source) (store.Candidate, error) {
 	scene, err := h.sceneNow(ctx, h.chain)
 	if err != nil {
-		return 0, err
+		return store.Candidate{}, err
 	}
-	c, err := h.mender.offer(text, store.FromPerson, &answer{scene: scene, findings: verdict.Judge(scene)}, h.live(ctx, scene.Page))
+	return h.mender.offer(text, by, &answer{scene: scene, findings: verdict.Judge(scene)}, h.live(ctx, scene.Page))
+}
+
+// Propose adds text as a person's candidate to the proposal, and returns its index.
+func (h *Held) Propose(ctx context.Context, text, author string) (index int, err error) {
+	c, err := h.weigh(ctx, text, store.FromPerson)
 	if err != nil {
 		return 0, err
 	}
@@ -145,8 +171,8 @@ func (h *Held) Propose(ctx context.Context, text, author string) (index int, err
 		return 0, errors.New(c.Objections[0])
 	}
 	c.Evidence = append(c.Evidence, "proposed by "+author)
-	err = h.mender.Update(h.hold.proposal.ID, func(p *store.Proposal) error {
-		if index = slices.IndexFunc(p.Candidates, func(other store.Candidate) bool { return other.Locator == c.Locator }); index < 0 {
+	err = h.mender.Update(h.id, func(p *store.Proposal) error {
+		if index = indexOf(p.Candidates, c.Locator); index < 0 {
 			index, p.Candidates = len(p.Candidates), append(slices.Clip(p.Candidates), c)
 		}
 		return nil

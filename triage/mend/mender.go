@@ -52,8 +52,7 @@ type Options struct {
 // Mender holds what is known about a suite's breaks. It is safe for concurrent use.
 type Mender struct {
 	Options
-	background sync.WaitGroup
-	telling    sync.Mutex // keeps calls of Changed in the order of the changes, so that the last one is what is saved
+	telling sync.Mutex // keeps calls of Changed in the order of the changes, so that the last one is what is saved
 
 	mu      sync.Mutex
 	breaks  []*Break
@@ -86,9 +85,6 @@ type sample struct {
 func New(options Options) *Mender {
 	return &Mender{Options: options, samples: map[locator.Site][]sample{}, waited: map[string]bool{}, sites: map[locator.Site]bool{}}
 }
-
-// Wait returns when the model has answered all that it was asked in the background.
-func (m *Mender) Wait() { m.background.Wait() }
 
 // optional reports whether a step is meant to miss at times.
 func (m *Mender) optional(step *probe.Step) bool {

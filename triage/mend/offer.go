@@ -55,42 +55,100 @@ func (m *Mender) offer(text string, by store.Source, a *answer, live finder) (st
 	return c, nil
 }
 
-// consult asks the model about a break. If binding, it may confirm a candidate for which there is evidence, though too
-// little. It overrules no guard, and on its word alone nothing is accepted.
-func (m *Mender) consult(ctx context.Context, w *watch, a *answer, live finder, binding bool) (note string, candidates []store.Candidate) {
-	advice, err := m.Model.Advise(ctx, m.question(w, a))
-	if err != nil {
-		note = m.Redactor.String(verdict.Sentence("the model gave no answer: " + err.Error()))
-		if m.Notify != nil {
-			m.Notify(note)
-		}
-		return note, nil
+func indexOf(candidates []store.Candidate, locator string) int {
+	return slices.IndexFunc(candidates, func(c store.Candidate) bool { return c.Locator == locator })
+}
+
+// ask returns the model's advice, and a note of it or of why there is none.
+func (m *Mender) ask(ctx context.Context, question model.Question) (advice model.Advice, note string) {
+	advice, err := m.Model.Advise(ctx, question)
+	if err == nil {
+		return advice, m.Redactor.String(fmt.Sprintf("%s says %s: %s", m.Model.Name(), advice.Verdict, advice.Reason))
 	}
+	note = m.Redactor.String(verdict.Sentence("the model gave no answer: " + err.Error()))
+	if m.Notify != nil {
+		m.Notify(note)
+	}
+	return advice, note
+}
+
+// consult asks the model about a break while its test waits. It may confirm a candidate for which there is
+// evidence, though too little. It overrules no guard, and on its word alone nothing is accepted.
+func (m *Mender) consult(ctx context.Context, w *watch, a *answer) (note string, candidates []store.Candidate) {
+	advice, note := m.ask(ctx, m.question(w, a))
 	for _, text := range advice.Locators {
-		c, err := m.offer(text, store.FromModel, a, live)
-		if err == nil && !slices.ContainsFunc(candidates, func(other store.Candidate) bool { return other.Locator == c.Locator }) {
+		if c, err := m.offer(text, store.FromModel, a, w.live(ctx, a.scene.Page)); err == nil && indexOf(candidates, c.Locator) < 0 {
 			candidates = append(candidates, c)
 		}
 	}
-	if f := &a.findings[0]; binding && advice.Agrees && len(f.Targets) > 0 && !f.Guarded() {
+	if f := &a.findings[0]; advice.Agrees && len(f.Targets) > 0 && !f.Guarded() {
 		f.Confirm("the model " + m.Model.Name() + " confirms it")
 	}
-	return m.Redactor.String(fmt.Sprintf("%s says %s: %s", m.Model.Name(), advice.Verdict, advice.Reason)), candidates
+	return note, candidates
 }
 
-// consultLater asks without holding the test. By then the page is gone, so matches are counted on its snapshot.
+// consultLater asks without holding the test. By the time of the answer the page is gone, so a locator that darn has not
+// tried itself is no candidate until CheckAt has.
 func (m *Mender) consultLater(ctx context.Context, w *watch, a *answer, id string) {
-	onSnapshot := func(chains ...locator.Locator) [][]*page.Element {
-		found, _ := a.scene.Page.Find(chains[0])
-		return [][]*page.Element{found}
-	}
-	m.background.Go(func() {
-		note, candidates := m.consult(context.WithoutCancel(ctx), w, a, onSnapshot, false)
+	question := m.question(w, a)
+	_ = m.Update(id, func(p *store.Proposal) error {
+		p.Asking = true
+		return nil
+	})
+	go func() {
+		advice, note := m.ask(context.WithoutCancel(ctx), question)
 		_ = m.Update(id, func(p *store.Proposal) error {
-			p.ModelNote, p.Candidates = note, slices.Concat(p.Candidates, candidates)
+			p.Asking, p.ModelNote, p.Candidates = false, note, slices.Clone(p.Candidates)
+			for _, text := range advice.Locators {
+				chain, err := source.ParseLocator(text)
+				if err != nil {
+					continue
+				}
+				text = m.Redactor.String(chain.String())
+				if known := indexOf(p.Candidates, text); known >= 0 {
+					p.Candidates[known].Seconded = p.Candidates[known].Source != store.FromModel
+				} else if !slices.Contains(p.Unchecked, text) {
+					p.Unchecked = append(slices.Clip(p.Unchecked), text)
+				}
+			}
 			return nil
 		})
-	})
+	}()
+}
+
+// CheckAt makes the pass try the model's unchecked locators at their proposals' steps, and go on. Call done after the run.
+func (p *Pass) CheckAt(proposals []store.Proposal) (done func()) {
+	m := p.mender
+	// Only the first word on a proposal counts, as a step may be met again, and on another page.
+	conclude := func(id string, checked []store.Candidate) {
+		_ = m.Update(id, func(p *store.Proposal) error {
+			if len(p.Unchecked) > 0 && len(checked) == 0 {
+				p.ModelNote += " Its locators are left out, as the test did not reach this page again."
+			}
+			for _, c := range checked {
+				if len(p.Unchecked) > 0 && indexOf(p.Candidates, c.Locator) < 0 {
+					p.Candidates = append(slices.Clip(p.Candidates), c)
+				}
+			}
+			p.Unchecked = nil
+			return nil
+		})
+	}
+	p.hold = &holdRequest{proposals, m.Redactor.String, func(ctx context.Context, h *Held) bool {
+		var checked []store.Candidate
+		for _, text := range proposals[p.hold.at(h.step)].Unchecked {
+			if c, err := h.weigh(ctx, text, store.FromModel); err == nil {
+				checked = append(checked, c)
+			}
+		}
+		conclude(h.id, checked)
+		return true
+	}}
+	return func() {
+		for _, proposal := range proposals {
+			conclude(proposal.ID, nil)
+		}
+	}
 }
 
 func (m *Mender) question(w *watch, a *answer) model.Question {

@@ -24,7 +24,7 @@ func (m *Mender) propose(ctx context.Context, w *watch, a *answer) []*Break {
 	var note string
 	var suggested []store.Candidate
 	if m.Model != nil && !m.ModelOnAll && a.finding().Verdict() == store.Doubtful {
-		note, suggested = m.consult(ctx, w, a, w.live(ctx, a.scene.Page), true)
+		note, suggested = m.consult(ctx, w, a)
 	}
 	var breaks []*Break
 	for i := range max(1, len(a.links)) {

@@ -86,6 +86,10 @@ type Proposal struct {
 	Suspects  []string `json:"suspects,omitempty"`   // file:line of copies of this locator in checks of absence
 	Evidence  Evidence `json:"evidence"`
 
+	// These last only while a session does.
+	Asking    bool     `json:"-"` // the model has not answered yet
+	Unchecked []string `json:"-"` // the model's locators that have yet to be tried on the live page
+
 	Queued Queued `json:"queued,omitzero"`
 }
 
@@ -136,7 +140,8 @@ type Candidate struct {
 	Edits      []Edit   `json:"edits"` // empty when the source cannot be edited safely; an objection says why
 	// OnBaseline says whether the locator also finds the element on the baseline; nil when that is not known.
 	OnBaseline *bool `json:"on_baseline,omitempty"`
-	Bridged    bool  `json:"bridged,omitempty"` // written as new.or(old)
+	Seconded   bool  `json:"seconded,omitempty"` // the model proposed the same locator
+	Bridged    bool  `json:"bridged,omitempty"`  // written as new.or(old)
 
 	// Span and With are the change as values, so that a later run can substitute it in flight.
 	Use  locator.Locator `json:"use,omitempty"`

@@ -35,7 +35,6 @@ func (e *Engine) Change(edit func(*triage.State)) {
 	defer e.mu.Unlock()
 	e.state.Proposals = slices.Clone(e.state.Proposals)
 	edit(&e.state)
-	e.state.CanUndo = len(e.history) > 0
 	for notify := range e.subscribers {
 		(*notify)(triage.Event{})
 	}
@@ -83,7 +82,7 @@ func (e *Engine) Decide(d triage.Decision) error {
 		return err
 	}
 	e.Change(func(state *triage.State) {
-		e.history = append(e.history, slices.Clone(state.Proposals))
+		e.history, state.CanUndo = append(e.history, slices.Clone(state.Proposals)), append(slices.Clip(state.CanUndo), d.Author)
 		for i := range state.Proposals {
 			if p := &state.Proposals[i]; slices.Contains(d.Proposals, p.ID) {
 				p.Status, p.Author = d.Status, d.Author
@@ -103,20 +102,29 @@ func (e *Engine) Decide(d triage.Decision) error {
 func (e *Engine) Undo(author string) error {
 	e.Change(func(state *triage.State) {
 		last := len(e.history) - 1
-		state.Proposals, e.history = e.history[last], e.history[:last]
+		state.Proposals, e.history, state.CanUndo = e.history[last], e.history[:last], state.CanUndo[:last]
 	})
 	return e.record("undo by %s", author)
 }
 
 // Trace implements tui.Host.
-func (e *Engine) Trace(_ context.Context, id string) error { return e.record("trace %s", id) }
+func (e *Engine) Trace(ctx context.Context, id string, serving func(string)) error {
+	if err := e.record("trace %s", id); err != nil {
+		return err
+	}
+	serving("http://127.0.0.1:9323")
+	<-ctx.Done()
+	return e.record("close trace")
+}
 
 // RerunHeaded implements tui.Host.
-func (e *Engine) RerunHeaded(_ context.Context, id string) error { return e.record("headed %s", id) }
+func (e *Engine) RerunHeaded(_ context.Context, id string) (string, error) {
+	return "", e.record("headed %s", id)
+}
 
 // Editing implements tui.Host.
-func (e *Engine) Editing(files ...string) (done func() error, err error) {
-	return func() error { return e.record("edited") }, e.record("editing %s", strings.Join(files, ","))
+func (e *Engine) Editing(files ...string) (done func() (bool, error), err error) {
+	return func() (bool, error) { return true, e.record("edited") }, e.record("editing %s", strings.Join(files, ","))
 }
 
 // Draft implements tui.Host.

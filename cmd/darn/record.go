@@ -34,7 +34,7 @@ func newRecordCommand() *cobra.Command {
 				return err
 			}
 			say := sayTo(cmd.OutOrStdout())
-			say(fmt.Sprintf("Recorded %s in %s.", plain.Count(green, "test"), output))
+			say(fmt.Sprintf("Recorded %s in %s. Pass it as --baseline, or name it as an environment's baseline in darn.yaml.", plain.Count(green, "test"), output))
 			for _, test := range red {
 				say("Left out, as it is not green: " + texts.TestName(test))
 			}

@@ -84,7 +84,7 @@ func stays(file string, test Test) (all []*stay, lost bool) {
 			here.entered = here.entered || step.Kind == Enter
 			here.filled = here.filled || step.fillsForm()
 			here.submitted = here.submitted || step.Submits
-			here.wrote = here.wrote || step.Submits && writeWords.MatchString(step.Target)
+			here.wrote = here.wrote || step.Submits && writeWords.in(step.Target)
 		case step.verifies():
 			if cause != nil {
 				cause.checked, cause.proved = true, cause.proved || strength(step, true) >= meaningful
@@ -134,7 +134,7 @@ func (s *Suite) Gaps(known []routes.Route) Gaps {
 
 // fillsForm reports whether the step types into a field, other than a search box or an editor.
 func (s Step) fillsForm() bool {
-	return s.Kind == Enter && fieldWords.MatchString(s.Target) && !searchWords.MatchString(s.Target)
+	return s.Kind == Enter && fieldWords.in(s.Target) && !searchWords.in(s.Target)
 }
 
 func gapOf(route routes.Route, visits []*stay) Gap {
@@ -147,7 +147,7 @@ func gapOf(route routes.Route, visits []*stay) Gap {
 	entered := some(func(s *stay) bool { return s.entered })
 	route.Form = route.Form || some(func(s *stay) bool { return s.filled })
 	for _, visit := range visits {
-		if route.Guard == "" && loginPaths.MatchString(humanize(visit.sentTo)) {
+		if route.Guard == "" && loginPaths.in(humanize(visit.sentTo)) {
 			route.Guard = "it sends visitors to " + visit.sentTo
 		}
 	}
@@ -177,22 +177,22 @@ func gapOf(route routes.Route, visits []*stay) Gap {
 }
 
 var (
-	writeWords      = wordsPattern("save create add update delete remove publish invite approve send upload confirm issue void")
-	fieldWords      = wordsPattern("field input")
-	searchWords     = wordsPattern("search filter find query")
-	loginPaths      = wordsPattern("log.?(in|on) sign.?(in|on) auth sso")
-	paymentPaths    = wordsPattern("pay payments? checkout billing payouts? cards? refunds? subscriptions? subscribe purchases? wallet transfers? cart")
-	permissionPaths = wordsPattern("admin permissions? roles? acl login logout sign.?(in|on|up) register auth oauth sso password 2fa mfa security api.?keys? tokens? invit(e|es|ations?) members?")
-	mutationPaths   = wordsPattern("new create add edit update delete remove upload import settings")
+	writeWords      = newVocabulary("save create add update delete remove publish invite approve send upload confirm issue void")
+	fieldWords      = newVocabulary("field input")
+	searchWords     = newVocabulary("search filter find query")
+	loginPaths      = newVocabulary("log.?(in|on) sign.?(in|on) auth sso")
+	paymentPaths    = newVocabulary("pay payments? checkout billing payouts? cards? refunds? subscriptions? subscribe purchases? wallet transfers? cart")
+	permissionPaths = newVocabulary("admin permissions? roles? acl login logout sign.?(in|on|up) register auth oauth sso password 2fa mfa security api.?keys? tokens? invit(e|es|ations?) members?")
+	mutationPaths   = newVocabulary("new create add edit update delete remove upload import settings")
 )
 
 func riskOf(route routes.Route, entered bool) (Risk, string) {
 	var reasons []string
 	name := humanize(route.Path)
 	for _, sign := range []struct{ kind, word, evidence string }{
-		{"payments", paymentPaths.FindString(name), route.Pays},
-		{"permissions", permissionPaths.FindString(name), route.Guard},
-		{"changes data", mutationPaths.FindString(name), route.Writes},
+		{"payments", paymentPaths.find(name), route.Pays},
+		{"permissions", permissionPaths.find(name), route.Guard},
+		{"changes data", mutationPaths.find(name), route.Writes},
 	} {
 		if sign.evidence != "" {
 			reasons = append(reasons, sign.kind+": "+sign.evidence)

@@ -119,7 +119,7 @@ var (
 	patternVerbs = strings.NewReplacer(" reads ", " matches ", " not read ", " not match ", "address is not", "address does not match", "address is", "address matches")
 	pluralVerbs  = strings.NewReplacer("T is", "T are", "T has", "T have", "T does", "T do", "T reads", "T read", "T contains", "T contain", "T matches", "T match", "T holds", "T hold")
 	plural       = regexp.MustCompile(`^the [a-z ]*?[a-z][^suia ]s( with |$| in )`)
-	widgetName   = wordsPattern(`buttons? links? fields? inputs? rows? items? cells? dialog modal menu tabs? table list form messages? errors? toast notice banner
+	widgetName   = newVocabulary(`buttons? links? fields? inputs? rows? items? cells? dialog modal menu tabs? table list form messages? errors? toast notice banner
 		editor toolbar heading title label checkbox page panel summary status text icon image box`)
 )
 
@@ -134,7 +134,7 @@ func coded(name, role string) string {
 	switch last := lastWord(name); {
 	case name == "":
 		return cmp.Or(role, "element")
-	case strings.TrimSuffix(last, "s") == lastWord(role), widgetName.MatchString(last) && (role == "" || role == "field" || role == "link"):
+	case strings.TrimSuffix(last, "s") == lastWord(role), widgetName.in(last) && (role == "" || role == "field" || role == "link"):
 		return name
 	}
 	return "“" + name + "” " + cmp.Or(role, "element")

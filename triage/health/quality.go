@@ -135,10 +135,10 @@ type profile struct {
 }
 
 var (
-	edgeTitle = wordsPattern(`errors? invalid empty fails? failed failure failing wrong incorrect missing denied den(y|ies) reject(s|ed)? refuses? unauthori[sz]ed forbidden
+	edgeTitle = newVocabulary(`errors? invalid empty fails? failed failure failing wrong incorrect missing denied den(y|ies) reject(s|ed)? refuses? unauthori[sz]ed forbidden
 		cannot can't not no nothing without expired? already exceeds? too.(long|many|short|large) required validat\w+ offline timeout 40\d 50\d
 		unknown blank malformed locked locks visitors? anonymous prevents? blocks cancels?`)
-	edgeClaim = wordsPattern(`errors? invalid required failed incorrect denied forbidden unauthori[sz]ed disabled 40[0-9] 50[0-4] not.found no.(matching|results) valid must`)
+	edgeClaim = newVocabulary(`errors? invalid required failed incorrect denied forbidden unauthori[sz]ed disabled 40[0-9] 50[0-4] not.found no.(matching|results) valid must`)
 )
 
 func profileOf(test Test) profile {
@@ -159,7 +159,7 @@ func profileOf(test Test) profile {
 			}
 		case step.verifies():
 			p.checks, p.unchecked = append(p.checks, step), nil
-			edge = edge || !step.Check.Absence && !step.Check.Negated && edgeClaim.MatchString(step.Sentence)
+			edge = edge || !step.Check.Absence && !step.Check.Negated && edgeClaim.in(step.Sentence)
 			level := strength(step, acted)
 			if p.best = max(p.best, level); level >= meaningful {
 				p.strong++
@@ -170,7 +170,7 @@ func profileOf(test Test) profile {
 			}
 		}
 	}
-	p.edge = p.best > onlyLoads && (edge || edgeTitle.MatchString(test.Title))
+	p.edge = p.best > onlyLoads && (edge || edgeTitle.in(test.Title))
 	return p
 }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn-dev/darn/internal/secret"
 	"github.com/darn-dev/darn/probe/locator"
 	"github.com/darn-dev/darn/triage/source"
 	"github.com/darn-dev/darn/triage/source/syntax"
@@ -45,15 +44,11 @@ var (
 	mocks    = syntax.Set("route routeFromHAR")
 	requests = map[string]string{"get": "Fetch", "fetch": "Fetch", "post": "Send data to", "put": "Send data to", "patch": "Send data to", "delete": "Delete"}
 
-	submitWords = wordsPattern(`save submit create add send confirm apply update delete remove pay buy order checkout continue next finish
+	submitWords = newVocabulary(`save submit create add send confirm apply update delete remove pay buy order checkout continue next finish
 		register sign log login publish invite approve search issue subscribe upload execute`)
-	dismissWords = wordsPattern("cancel close back dismiss discard option tab combobox menu")
+	dismissWords = newVocabulary("cancel close back dismiss discard option tab combobox menu")
 	errorStatus  = regexp.MustCompile(`^[45]\d\d$`)
 )
-
-func wordsPattern(list string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(` + strings.Join(strings.Fields(list), "|") + `)\b`)
-}
 
 // recognize reads a call of Playwright as a step.
 func (t *tracer) recognize(v value) (Step, bool) {
@@ -155,7 +150,7 @@ func (t *tracer) act(v value, action action) (Step, bool) {
 			shownValue = strings.ReplaceAll(step.Value, "ControlOrMeta", "Ctrl")
 		}
 	}
-	if step.Kind == Enter && step.Value != "" && (found.holdsSecret() || secret.SensitiveName(nameOf(given.node)) || nameOf(given.node) == "key") {
+	if step.Kind == Enter && step.Value != "" && (t.holdsSecret(found) || t.sensitive(nameOf(given.node)) || nameOf(given.node) == "key") {
 		if shownValue = "a secret value"; len(step.Value) >= 4 && step.Value[0] != '{' {
 			t.secrets = append(t.secrets, step.Value)
 		}
@@ -178,7 +173,7 @@ func (t *tracer) act(v value, action action) (Step, bool) {
 	case Click:
 		step.Leaves = found.role() == "link"
 		mayBeButton := strings.Contains(step.Target, "button") || strings.HasSuffix(step.Target, "” element")
-		step.Submits = !step.Leaves && !dismissWords.MatchString(step.Target) && (t.entered && mayBeButton || submitWords.MatchString(step.Target))
+		step.Submits = !step.Leaves && !dismissWords.in(step.Target) && (t.entered && mayBeButton || submitWords.in(step.Target))
 	}
 	t.entered = t.entered && !step.Submits
 	return step, true
@@ -188,8 +183,8 @@ func (e element) byRole() bool {
 	return subject(e.chain) >= 0 && e.chain[subject(e.chain)].Method == locator.Role
 }
 
-func (e element) holdsSecret() bool {
-	return secret.SensitiveName(e.name) || secret.SensitiveName(e.chain[max(0, subject(e.chain)):].String())
+func (r *reading) holdsSecret(e element) bool {
+	return r.sensitive(e.name) || r.sensitive(e.chain[max(0, subject(e.chain)):].String())
 }
 
 func (t *tracer) verify(v value) (Step, bool) {
@@ -240,7 +235,7 @@ func (t *tracer) verify(v value) (Step, bool) {
 	if check.Matcher == "toHaveURL" && !check.Negated {
 		step.Paths = t.paths(v.at(v.node.Arg(0)))
 	}
-	if len(expected) > 0 && len(step.Value) >= 4 && check.Matcher == "toHaveValue" && found.holdsSecret() {
+	if len(expected) > 0 && len(step.Value) >= 4 && check.Matcher == "toHaveValue" && t.holdsSecret(found) {
 		t.secrets = append(t.secrets, step.Value)
 	}
 	step.Sentence = "Check that " + claim(step, expected)

@@ -47,7 +47,7 @@ var advices = []advice{
 	{"read-only", ofTest(func(p profile) bool { return len(p.actions) == 0 && !p.edge }, "%s only looks. Go on to what a user does next on this page, and check the result.")},
 	{"not-confirmed", ofStep(func(p profile, s Step) bool {
 		// An earlier button with such a name only opens the form.
-		return s.Submits && !p.confirms && saveWords.MatchString(s.Target) && s.Site == p.lastSubmit
+		return s.Submits && !p.confirms && saveWords.in(s.Target) && s.Site == p.lastSubmit
 	},
 		"After using %s, reload the page and check that the change was kept.")},
 }
@@ -59,7 +59,7 @@ var variants = []advice{
 	{"other-user", ofTest(func(profile) bool { return true }, "Add a variant of %s for a user who may not do this, and check that it is refused.")},
 }
 
-var saveWords = wordsPattern("save create add update delete remove publish apply invite")
+var saveWords = newVocabulary("save create add update delete remove publish apply invite")
 
 func ofTest(weak func(profile) bool, format string) func(profile) (int, string) {
 	return func(p profile) (int, string) {

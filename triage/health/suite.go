@@ -161,6 +161,10 @@ type reading struct {
 	redactor *secret.Redactor
 	derives  bool // checks get their Sources
 	redacted syntax.Memo[string, string]
+
+	// Many tests pass through the same helpers.
+	targets, definitions syntax.Memo[*syntax.Node, *syntax.Node]
+	sensitiveNames       syntax.Memo[string, bool]
 }
 
 func newReading(trees *syntax.Suite) *reading {
@@ -169,6 +173,14 @@ func newReading(trees *syntax.Suite) *reading {
 
 func (r *reading) redact(text string) string {
 	return r.redacted.Get(text, func() string { return r.redactor.String(text) })
+}
+
+func (r *reading) sensitive(name string) bool {
+	return r.sensitiveNames.Get(name, func() bool { return secret.SensitiveName(name) })
+}
+
+func (r *reading) definition(n *syntax.Node) *syntax.Node {
+	return r.definitions.Get(n, func() *syntax.Node { return r.trees.Step(n) })
 }
 
 func (r *reading) spec(file *syntax.File) Spec {

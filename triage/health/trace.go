@@ -160,6 +160,10 @@ func (f *frame) runs(function *syntax.Node) bool {
 
 // target is the one function of the suite that a call runs, or nil.
 func (t *tracer) target(call *syntax.Node) *syntax.Node {
+	return t.targets.Get(call, func() *syntax.Node { return t.findTarget(call) })
+}
+
+func (t *tracer) findTarget(call *syntax.Node) *syntax.Node {
 	receiver := call.Receiver()
 	if source.IsLink(receiver) && source.IsPage(receiver.Receiver()) || receiver.Called() == "expect" {
 		return nil

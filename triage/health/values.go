@@ -85,9 +85,9 @@ func (t *tracer) step(v value) value {
 		if entry := object.node.Entry(n.Name()); entry != nil && n.Name() != "" {
 			return object.at(entry)
 		}
-		return object.at(t.trees.Step(n))
+		return object.at(t.definition(n))
 	case n.IsVariable():
-		if next := t.trees.Step(n); next != nil {
+		if next := t.definition(n); next != nil {
 			return v.at(next)
 		}
 		if name := n.Binding(); name != nil && len(name.Assigned()) == 0 {

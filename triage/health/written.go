@@ -24,7 +24,14 @@ func CheckWritten(suite *syntax.Suite, name, code string) error {
 		return err
 	}
 	v := vetter{suite: suite}
-	file.Root.Walk(v.node)
+	// Imports go first, as they take effect before the code above them does.
+	for _, imports := range []bool{true, false} {
+		for statement := range file.Root.Children() {
+			if statement.Is("import_statement") == imports {
+				statement.Walk(v.node)
+			}
+		}
+	}
 	if len(v.refusals) > 0 {
 		return errors.Join(v.refusals[:min(len(v.refusals), 8)]...)
 	}
@@ -59,7 +66,13 @@ func parseWritten(name, code string) (*syntax.File, error) {
 
 type vetter struct {
 	suite    *syntax.Suite
+	runners  []*syntax.Node // the names under which test is imported
 	refusals []error
+}
+
+// isTest reports whether a variable is Playwright's test, under any name.
+func (v *vetter) isTest(n *syntax.Node) bool {
+	return n.Text() == "test" || slices.Contains(v.runners, n.Binding())
 }
 
 func (v *vetter) refuse(n *syntax.Node, why string) bool {
@@ -141,8 +154,11 @@ func (v *vetter) imports(specifier *syntax.Node, names []*syntax.Node) bool {
 		case origin.Holder.Is("namespace_import") || playwright && len(origin.Path) == 0 && !origin.Holder.Is("import_specifier"):
 			v.refuse(name, "has to be imported by name")
 		case exported == "test" || exported == "expect":
-			if name.Text() != exported {
-				v.refuse(name, "has to keep its name")
+			// Suites rename test, as in test as it. Assertions are known by the name expect.
+			if (name.Text() == "expect") != (exported == "expect") {
+				v.refuse(name, "is another name for "+exported+", which is not allowed")
+			} else if exported == "test" {
+				v.runners = append(v.runners, name)
 			}
 		case isTypeImport(name) || playwright && (exported == "Page" || exported == "Locator"):
 		case !own || name.Text() == "expect":
@@ -184,7 +200,7 @@ func (v *vetter) variable(n *syntax.Node) {
 		v.refuse(n, "is not defined in the test or its imports")
 	case (name == "test" || name == "expect") && binding.Imported() == nil:
 		v.refuse(n, "has to be Playwright's own")
-	case (name == "test" || name == "expect") && n != binding && n.CalledBy() == nil && n.Accessed() == nil:
+	case (v.isTest(n) || name == "expect") && n != binding && n.CalledBy() == nil && n.Accessed() == nil:
 		v.refuse(n, "may only be called")
 	}
 }
@@ -209,7 +225,7 @@ func (v *vetter) member(n *syntax.Node) {
 	switch root := rootOf(n); {
 	case isForbiddenMember(name):
 		v.refuse(n.Get("property"), "reaches outside the test, or switches a test off")
-	case root.Text() == "test" && !runnerMembers[name], root.Text() == "expect" && name != "soft" && name != "poll" && !playwrightWords[name]:
+	case v.isTest(root) && !runnerMembers[name], root.Text() == "expect" && name != "soft" && name != "poll" && !playwrightWords[name]:
 		v.refuse(n, "changes how tests run")
 	case own:
 	case guardedCalls[name] && call == nil:

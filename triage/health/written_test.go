@@ -20,6 +20,7 @@ func TestCheckWrittenAccepts(t *testing.T) {
 			"async function open(page: Page, id: string) { await page.goto(`/orders/${id}`) }",
 			"await own.goto('SAVE5'); await open(page, `n${Date.now()}`); await page.getByLabel('Site').fill('https://example.com')"),
 		written("", "await page.route('**/api/cart', (route) => route.fulfill({ status: 500 })); for (const name of ['a', 'b']) await cart.remove(name)"),
+		"import { test as it, expect } from '@playwright/test'\nit('t', async ({ page }) => { " + journey + " })",
 		"const { test, expect } = require('@playwright/test')\ntest('t', async ({ page }) => { " + journey + " })",
 	} {
 		if err := CheckWritten(suite, "tests/new.spec.ts", code); err != nil {
@@ -34,7 +35,8 @@ func TestCheckWrittenRefuses(t *testing.T) {
 	for _, top := range []string{
 		"import fs from 'fs'", "import '../fixtures'", "import * as all from '../fixtures'", "import { chromium } from '@playwright/test'",
 		"import { execSync } from '../pages/cart'", "import { x } from '../../outside'", "import { x } from './cart.spec'", "import x = require('fs')",
-		"import type { Buffer } from '../fixtures'\nconst b = Buffer", "import { test as t } from '@playwright/test'", "const { a } = require('fs')",
+		"import type { Buffer } from '../fixtures'\nconst b = Buffer", "import { expect as e } from '@playwright/test'", "const { a } = require('fs')",
+		"import { test as it } from '@playwright/test'\nconst t = it", "const t = it\nimport { test as it } from '@playwright/test'",
 		"declare const Buffer: any", "export * from 'fs'", "test.use({ baseURL: 'x' })", "test.describe.configure({ retries: 9 })",
 		"test.only('x', async () => {})", "test('x', async ({ browser }) => {})", "test.beforeEach(async ({}, info) => {})", "test('x', async () => {})",
 	} {

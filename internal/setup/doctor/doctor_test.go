@@ -110,7 +110,7 @@ func TestAHealthySetUp(t *testing.T) {
 			c := newClinic(t, version, packageJSON, modelstandin.JSON(map[string]bool{"ok": true}))
 			c.useToken(t, standin.Token{Login: standin.DefaultUser, Scopes: "repo"})
 			c.expect(t, 7, nil, "ok Node: v", "ok Playwright: tests: 1", "ok Browser: chromium", "ok Env qa: /pr-7 answers 200",
-				"ok GitHub: acme/tests", "ok GitHub: acme/shop", "ok Model: answers", "warn Origins: a.spec.ts:3 names https://shop.example.com\nUse a relative path")
+				"ok GitHub: acme/tests", "ok GitHub: acme/shop", "ok Model: answers", "warn Env qa: no baseline", "warn Origins: a.spec.ts:3 names https://shop.example.com\nUse a relative path")
 		})
 	}
 }

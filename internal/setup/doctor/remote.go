@@ -35,6 +35,10 @@ func (e exam) environments(ctx context.Context) (findings []Finding) {
 				findings = append(findings, visit(ctx, subject, place[0], place[1]))
 			}
 		}
+		if env.Baseline == "" && env.BaselineURL == "" {
+			findings = append(findings, finding(Warning, subject,
+				"it has no baseline, so outside CI most renames go to review\nSet its baseline_url in darn.yaml, or its baseline to a file from darn record"))
+		}
 		if _, err := os.Stat(env.Baseline); env.Baseline != "" && err != nil {
 			findings = append(findings, finding(Failed, subject, "its baseline cannot be read: %v\nRun darn record --env %s --output %s", err, name, env.Baseline))
 		}

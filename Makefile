@@ -15,23 +15,23 @@ test:
 
 demo: build
 	@scripts/provide git node chromium
-	bin/darn demo
+	$(WITH_TOOLS) bin/darn demo
 
 lint: node_modules
 	@scripts/provide cc golangci-lint
 	go vet ./...
 	$(WITH_TOOLS) golangci-lint run ./...
-	npx eslint --max-warnings 0 .
-	npx tsc
+	$(WITH_TOOLS) npx eslint --max-warnings 0 .
+	$(WITH_TOOLS) npx tsc
 
 bench: build
 	@scripts/provide git node chromium
-	go run ./bench
+	$(WITH_TOOLS) go run ./bench
 
 clean:
 	rm -rf bin completions dist node_modules
 
 node_modules: package.json
 	@scripts/provide node
-	npm install --ignore-scripts --no-audit --no-fund --no-package-lock
+	$(WITH_TOOLS) npm install --ignore-scripts --no-audit --no-fund --no-package-lock
 	@touch $@

@@ -25,7 +25,7 @@ builds:
       - CC=zig cc -target {{ if eq .Arch "amd64" }}x86_64{{ else }}aarch64{{ end }}-linux-musl
     flags: [-trimpath]
     tags: [netgo, osusergo]
-    ldflags: ["-s -w -X main.release=v{{ .Version }} -linkmode external -extldflags -static"]
+    ldflags: ['-s -w -X main.release=v{{ .Version }} -linkmode external -extldflags "-static -s"']
 
 archives:
   # No version in the name, so that releases/latest/download finds it.

@@ -51,3 +51,21 @@ func TestTheActionInstallsOnlyAReleaseThatMatchesItsChecksum(t *testing.T) {
 		}
 	}
 }
+
+func TestTheActionBuildsItsSourceAtABranch(t *testing.T) {
+	root, temp := testkit.Root(t), t.TempDir()
+	testkit.WriteFiles(t, temp, map[string]string{"output": ""})
+	for _, part := range []string{"scripts/install", "go build"} {
+		out, err := testkit.FindStep(t, testkit.ReadFile(t, root, "action.yml"), part).Command(t, temp, map[string]string{
+			"github.action_ref": "main", "GITHUB_ACTION_PATH": root, "RUNNER_TEMP": temp,
+			"GITHUB_PATH": filepath.Join(temp, "path"), "GITHUB_OUTPUT": filepath.Join(temp, "output"),
+		}).CombinedOutput()
+		if output := testkit.ReadFile(t, temp, "output"); err != nil || output != "" {
+			t.Fatalf("%s: got %v, %s, and the output %q, which would skip the build", part, err, out, output)
+		}
+	}
+	said, err := exec.Command(filepath.Join(strings.TrimSpace(testkit.ReadFile(t, temp, "path")), "darn"), "--version").Output()
+	if err != nil || !strings.HasPrefix(string(said), "darn version ") {
+		t.Errorf("got %q, %v", said, err)
+	}
+}

@@ -73,11 +73,13 @@ func (c Call) NeedsVisible() bool {
 	return !c.Force && (c.Points() || c.is("fill", "clear", "selectOption")) || waits || c.Asserts() && shown
 }
 
+// Asks reports a question about the page that does not wait for its element.
+func (c Call) Asks() bool { return c.is("isVisible", "isHidden", "$") || c.TakesList() && !c.Asserts() }
+
 // MayMiss reports whether the call is content to find nothing: a check of absence, or a question that does not wait.
 func (c Call) MayMiss() bool {
 	if !c.Asserts() {
-		return c.State == "hidden" || c.State == "detached" ||
-			c.is("isVisible", "isHidden", "count", "allInnerTexts", "allTextContents", "evaluateAll", "$", "$$", "$$eval")
+		return c.State == "hidden" || c.State == "detached" || c.Asks()
 	}
 	switch c.Value {
 	case "to.be.hidden", "to.be.detached":
@@ -92,12 +94,13 @@ func (c Call) MayMiss() bool {
 
 // TakesList reports whether the call is about all matches.
 func (c Call) TakesList() bool {
-	return c.Asserts() && (c.Value == "to.have.count" || strings.HasSuffix(c.Value, ".array"))
+	return c.is("count", "allInnerTexts", "allTextContents", "evaluateAll", "$$", "$$eval") ||
+		c.Asserts() && (c.Value == "to.have.count" || strings.HasSuffix(c.Value, ".array"))
 }
 
 // ChecksText reports whether the call itself checks or reads what the element says.
 func (c Call) ChecksText() bool {
-	return c.is("textContent", "innerText") || c.Asserts() && (strings.Contains(c.Value, ".text") || strings.Contains(c.Value, "accessible"))
+	return c.is("textContent", "innerText", "allTextContents", "allInnerTexts") || c.Asserts() && (strings.Contains(c.Value, ".text") || strings.Contains(c.Value, "accessible"))
 }
 
 // Expected lists the values that an assertion looks for.

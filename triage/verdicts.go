@@ -119,6 +119,9 @@ func (s *Session) verdictOnRed(t *test, proposals map[string]store.Proposal) (St
 	case len(shared) > 0 && len(t.report.Needed) == 0 && len(t.report.Trouble) == 0:
 		return StageReview, fmt.Sprintf("The test asks about the broken locator at %s without waiting for it, and fails: %s", proposals[shared[0]].Site, failure(t.result))
 	}
+	if t.report.Missed != "" && len(t.report.Trouble) == 0 {
+		return StageReview, fmt.Sprintf("The test asks about %s, which matches nothing, and fails: %s", t.report.Missed, failure(t.result))
+	}
 	cause := report.ParseError(t.result.Error())
 	text := "the test fails, and no locator explains it: " + strings.TrimSuffix(cause.Summary(), ".")
 	if len(t.report.Trouble) > 0 {

@@ -71,11 +71,19 @@ type Link struct {
 // Positional reports whether the link picks by position.
 func (l Link) Positional() bool { return l.Method == First || l.Method == Last || l.Method == Nth }
 
+// Narrows reports whether the link picks among what the links before it match.
+func (l Link) Narrows() bool { return l.Positional() || l.Method == Filter || l.Method == And }
+
 // EntersFrame reports whether the links after this one are looked up in an iframe.
 func (l Link) EntersFrame() bool { return l.Method == FrameLocator || l.Method == ContentFrame }
 
 // Locator is a chain of links, starting from a page or frame.
 type Locator []Link
+
+// Descends reports whether any link looks inside what comes before it.
+func (l Locator) Descends() bool {
+	return slices.ContainsFunc(l, func(link Link) bool { return !link.Narrows() && link.Method != Or })
+}
 
 // Splice returns the chain with the links from..to (exclusive) replaced.
 func (l Locator) Splice(from, to int, with Locator) Locator {

@@ -141,6 +141,9 @@ func (s *Snapshot) test(link locator.Link) (func(*Element) bool, bool) {
 	}
 }
 
+// RoleStates are the states that getByRole can ask for.
+var RoleStates = []string{"checked", "disabled", "expanded", "pressed", "selected"}
+
 func roleTest(link locator.Link) (func(*Element) bool, bool) {
 	name, known := func(string) bool { return true }, true
 	if link.Name != nil {
@@ -151,7 +154,7 @@ func roleTest(link locator.Link) (func(*Element) bool, bool) {
 		if e.Role != link.Arg.Value || (e.Is(Unspoken) && link.Options["includeHidden"] != true) || !name(e.Name) {
 			return false
 		}
-		for _, state := range []string{"checked", "disabled", "expanded", "pressed", "selected"} {
+		for _, state := range RoleStates {
 			if wanted, set := link.Options[state].(bool); set && slices.Contains(e.States(), state) != wanted {
 				return false
 			}

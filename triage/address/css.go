@@ -126,7 +126,11 @@ func retouched(snapshot *page.Snapshot, old string, e *page.Element, hints []str
 	for _, at := range simple.FindAllStringIndex(old, -1) {
 		part := old[at[0]:at[1]]
 		swap := func(with selector, cost float64) {
-			if with.text != part {
+			// An id needs no company, and no mark is worth saying twice.
+			compound := strings.FieldsFunc(old[:at[0]]+"\x00"+old[at[1]:], func(r rune) bool { return strings.ContainsRune(" >+~", r) })
+			rest := compound[slices.IndexFunc(compound, func(c string) bool { return strings.Contains(c, "\x00") })]
+			redundant := with.text[0] == '#' && part[0] != '#' && strings.ContainsAny(rest, ".#") || slices.Contains(simple.FindAllString(rest, -1), with.text)
+			if with.text != part && !redundant {
 				all = append(all, selector{old[:at[0]] + with.text + old[at[1]:], cost, with.own})
 			}
 		}

@@ -192,7 +192,8 @@ func (w writer) variants(text, shown string) []string {
 	var all []string
 	add := func(variant string) {
 		split := words.Split(variant)
-		stutters := len(slices.Compact(slices.Clone(split))) < len(split) // a name put together from a text and its label
+		// A name may be put together from a text and its label, or from those of a whole row.
+		stutters := len(slices.Compact(slices.Clone(split))) < len(split) || 3*len(slices.Compact(slices.Sorted(slices.Values(split)))) < 2*len(split)
 		if usable(variant) && !stutters && !slices.Contains(all, variant) && strings.Contains(strings.ToLower(text), strings.ToLower(variant)) {
 			all = append(all, variant)
 		}

@@ -69,6 +69,9 @@ func Solve(r Request) ([][]Choice, error) {
 	for range mostLinks {
 		s := search{Request: r, units: match.NewUnits(r.Page)}
 		choices, whole, err := s.run()
+		if n := len(solved); n > 0 && len(choices) > 0 && choices[0].From < solved[n-1][0].From+len(solved[n-1][0].With) {
+			return nil, errNoLocator // it would mend what it has just written
+		}
 		if len(choices) == 0 {
 			return s.unwritten(), cmp.Or(err, errNoLocator)
 		}
@@ -110,8 +113,6 @@ func (s *search) unwritten() [][]Choice {
 	return [][]Choice{s.refused[:1]}
 }
 
-func narrows(l locator.Link) bool { return l.Positional() || l.Method == locator.Filter }
-
 // covers reports whether each target lies in one of the elements, or is one.
 func (s *search) covers(elements []*page.Element) bool {
 	return !slices.ContainsFunc(s.Finding.Targets, func(t *page.Element) bool {
@@ -133,6 +134,7 @@ func (s *search) standIns(target *page.Element) []*page.Element {
 	for _, e := range s.units.Members(target) {
 		// A click lands in the middle, which in a much wider wrapper may miss the control.
 		hits := !clicks || target.Holds(e) || e.Control() || e.Is(page.Pointer) || e.Box[2] < 2*target.Box[2] && e.Box[3] < 2*target.Box[3]
+		hits = hits && (!clicks || e.Cover == 0)
 		if e != target && e.Is(page.Visible) == target.Is(page.Visible) && hits && len(all) < 8 {
 			all = append(all, e)
 		}
@@ -149,12 +151,18 @@ func (s *search) run() (choices []Choice, whole bool, err error) {
 			break
 		}
 	}
+	if s.Chain[broken].Method == locator.Filter && s.witness(s.Chain[broken]) != nil {
+		if choices = s.try(broken, broken+1, true); len(choices) > 0 {
+			return choices, true, nil
+		}
+		return s.try(broken, broken+1, false), false, s.why
+	}
 	from := broken
-	for from > start && narrows(s.Chain[from]) {
+	for from > start && s.Chain[from].Narrows() {
 		from--
 	}
 	end := from + 1
-	for end < len(s.Chain) && narrows(s.Chain[end]) {
+	for end < len(s.Chain) && s.Chain[end].Narrows() {
 		end++
 	}
 	shown := slices.ContainsFunc(s.Matches[from], func(e *page.Element) bool { return e.Is(page.Visible) && len(s.Page.Below(e)) > 0 })
@@ -170,6 +178,9 @@ func (s *search) run() (choices []Choice, whole bool, err error) {
 	}
 	for _, span := range spans {
 		choices = append(choices, s.try(span[0], span[1], true)...)
+	}
+	if len(choices) == 0 && slices.ContainsFunc(s.Chain[from+1:end], func(l locator.Link) bool { return s.witness(l) != nil }) {
+		return s.try(from, from+1, false), false, s.why
 	}
 	if len(choices) == 0 && end < len(s.Chain) {
 		// A scope that has lost its role or name may take the links after it along.
@@ -214,7 +225,7 @@ func (s *search) try(from, to int, whole bool) []Choice {
 		}
 		seen[key] = true
 		own, known := s.Page.FindIn(scope, o.links)
-		if known && (!s.covers(own) || len(rest) > 0 && !narrows(rest[0]) && len(own) > s.expectedCount(from)) {
+		if known && (!s.covers(own) || len(rest) > 0 && !rest[0].Narrows() && len(own) > s.expectedCount(from)) {
 			continue
 		}
 		if estimate, sure := s.Page.FindIn(own, rest); known && sure && !works(estimate) {
@@ -245,7 +256,7 @@ func (s *search) expectedCount(link int) int {
 	switch {
 	case s.Before != nil && link < len(s.Before.Matches) && len(s.Before.Matches[link]) > 1:
 		return 2 * len(s.Before.Matches[link])
-	case link+1 < len(s.Chain) && narrows(s.Chain[link+1]):
+	case link+1 < len(s.Chain) && s.Chain[link+1].Narrows():
 		return len(s.Page.Elements)
 	}
 	return max(1, len(s.Finding.Scope))
@@ -271,9 +282,17 @@ func (s *search) options(from, to int) []option {
 		w.hints = append(w.hints, key)
 	}
 	rest := s.Chain[to:]
-	last := !slices.ContainsFunc(rest, func(l locator.Link) bool { return !narrows(l) })
-	list := last && s.Call.TakesList() || len(rest) > 0 && narrows(rest[0])
+	last := !rest.Descends()
+	list := last && s.Call.TakesList() || len(rest) > 0 && rest[0].Narrows()
 	var all []option
+	if to == from+1 {
+		for i, link := range w.reconditioned() {
+			all = append(all, option{links: locator.Locator{link}, rank: -2*step + float64(i)/100})
+		}
+	}
+	if old.Method == locator.Filter {
+		return all
+	}
 	for i, e := range s.subjects(from, last) {
 		for _, o := range w.options(e) {
 			o.rank += float64(i)*0.15 + 2*step*boolean(!last && i > 0 && len(s.Finding.Scope) > 0)
@@ -328,8 +347,13 @@ func (s *search) subjects(link int, last bool) []*page.Element {
 // keepsMeaning rules out a locator that would make the step's check hollow.
 func (s *search) keepsMeaning(w writer, links locator.Locator) bool {
 	text, old := strings.ToLower(links.String()), strings.ToLower(w.old.String())
-	if !s.Call.Acts() && words.LostState(w.hints, words.SplitName(links.String())) != "" {
+	if !s.Call.Acts() && len(s.Finding.States) == 0 && words.LostState(w.hints, words.SplitName(links.String())) != "" {
 		return false
+	}
+	for _, state := range s.Finding.States {
+		if !s.Call.Acts() && slices.Contains(match.Marks(w.old), state.Mark) && !words.KeepsState(append(words.SplitName(links.String()), words.Split(text)...), state.Words) {
+			return false
+		}
 	}
 	for _, link := range links {
 		wording := strings.ToLower(match.ReadIntent(link, "").Wording)
@@ -345,24 +369,6 @@ func (s *search) keepsMeaning(w writer, links locator.Locator) bool {
 		}
 	}
 	return true
-}
-
-// withFilters carries over the old link's hasText and has, unless the new link names the element by that text.
-func (w writer) withFilters(o option) []option {
-	old := w.old
-	if old.HasText == nil && old.HasNotText == nil && old.Has == nil && old.HasNot == nil {
-		return []option{o}
-	}
-	filtered := option{slices.Clone(o.links), o.rank + 0.5, o.own}
-	if filtered.links[len(o.links)-1].Method != locator.CSS {
-		filtered.links = append(filtered.links, locator.Link{Method: locator.Filter})
-	}
-	end := &filtered.links[len(filtered.links)-1]
-	end.HasText, end.HasNotText, end.Has, end.HasNot = old.HasText, old.HasNotText, old.Has, old.HasNot
-	if o.own && old.HasNotText == nil && old.Has == nil && old.HasNot == nil && match.ReadIntent(o.links[len(o.links)-1], "").Wording != "" {
-		return []option{o, filtered}
-	}
-	return []option{filtered}
 }
 
 // Best returns the best locator for an element on its own, or nil.

@@ -14,7 +14,6 @@ import (
 
 	"github.com/darn-dev/darn/internal/fault"
 	"github.com/darn-dev/darn/triage/store"
-	"github.com/darn-dev/darn/triage/words"
 )
 
 const (
@@ -109,11 +108,19 @@ func (b *block) quote(line int) *store.Hunk {
 // Change is what the diff did to one place that held a string.
 type Change struct {
 	Hunk     *store.Hunk
+	block    *block
+	index    int
 	old, now *piece
 }
 
 // Deleted reports whether nothing took the string's place.
 func (c Change) Deleted() bool { return c.now == nil }
+
+// Brings reports whether the change writes a string where the old text had none such.
+func (c Change) Brings(text string) bool {
+	text = strings.TrimSpace(text)
+	return c.now != nil && c.now.mentions(text) && !c.old.mentions(text)
+}
 
 // Changes returns the removed places that held any of the strings.
 func (d *Diff) Changes(wanted ...string) []Change {
@@ -125,15 +132,28 @@ func (d *Diff) Changes(wanted ...string) []Change {
 	for _, b := range d.blocks {
 		for i, old := range b.removed {
 			if len(changes) < most && slices.ContainsFunc(wanted, old.mentions) {
-				change := Change{old: old, now: b.successor(i), Hunk: b.quote(0)}
-				if change.now != nil {
-					change.Hunk.Line = change.now.line
-				}
-				changes = append(changes, change)
+				changes = append(changes, b.change(i))
 			}
 		}
 	}
 	return changes
+}
+
+func (b *block) change(index int) Change {
+	c := Change{block: b, index: index, old: b.removed[index], now: b.successor(index), Hunk: b.quote(0)}
+	if c.now != nil {
+		c.Hunk.Line = c.now.line
+	}
+	return c
+}
+
+// Unwrapped returns the change to the first tag inside a deleted one.
+func (c Change) Unwrapped() (Change, bool) {
+	next := c.index + 1
+	if !c.Deleted() || !c.old.tag || strings.Contains(c.old.text, "</") || next == len(c.block.removed) || !c.block.removed[next].tag {
+		return Change{}, false
+	}
+	return c.block.change(next), true
 }
 
 // Support says how strongly the change leads to an element with these signals: 0 for not at all. It also returns
@@ -164,6 +184,16 @@ func (c Change) Support(signals []string) (strength int, renamedTo string) {
 	return strength, renamedTo
 }
 
+// Describes counts the attributes that the changed tag spells out just as an element has them.
+func (c Change) Describes(attributes map[string]string) (n int) {
+	for name, value := range attributes {
+		if c.now != nil && strings.Contains(c.now.text, " "+name+`="`+value+`"`) {
+			n++
+		}
+	}
+	return n
+}
+
 // Adds returns a hunk that brings in one of the signals, and whether the diff removes that signal nowhere.
 func (d *Diff) Adds(signals ...string) (hunk *store.Hunk, fresh bool) {
 	if d == nil {
@@ -182,43 +212,6 @@ func (d *Diff) Adds(signals ...string) (hunk *store.Hunk, fresh bool) {
 		}
 	}
 	return hunk, false
-}
-
-var component = regexp.MustCompile(`^<((?:[A-Z]\w*\.?)+|[a-z]+(?:-[a-z]+)+)`)
-
-// Swap is a component that a change brings in where it takes out another.
-type Swap struct {
-	Old, New string
-	Hunk     *store.Hunk
-}
-
-// Swaps returns the components added to the files that lose a component named by some of these words. A library's
-// classes are named after its components, and stand in no diff of the app.
-func (d *Diff) Swaps(names []string) []Swap {
-	if d == nil {
-		return nil
-	}
-	var swaps []Swap
-	for _, b := range d.blocks {
-		at := slices.IndexFunc(b.removed, func(p *piece) bool {
-			found := component.FindStringSubmatch(p.text)
-			return found != nil && len(words.Without(words.SplitName(found[1]), names)) == 0
-		})
-		if at < 0 {
-			continue
-		}
-		for _, other := range d.blocks {
-			for _, p := range other.added {
-				if other.file != b.file || len(swaps) >= 200 {
-					break
-				}
-				if found := component.FindStringSubmatch(p.text); found != nil && !slices.ContainsFunc(swaps, func(s Swap) bool { return s.New == found[1] }) {
-					swaps = append(swaps, Swap{component.FindStringSubmatch(b.removed[at].text)[1], found[1], other.quote(p.line)})
-				}
-			}
-		}
-	}
-	return swaps
 }
 
 // Suspect returns the change whose hunk shares the most with a page's signals and a failure's words, or nil.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/darn-dev/darn/triage/words"
 )
@@ -69,7 +70,8 @@ func literalsIn(text string) []literalText {
 			literal := literalText{text: strings.Join(strings.Fields(html.UnescapeString(unescape.Replace(found[1]))), " ")}
 			literal.parts = hole.Split(strings.ToLower(literal.text), -1)
 			literal.weight = len(strings.Join(words.Split(strings.Join(literal.parts, " ")), ""))
-			if literal.weight >= 2 && !slices.ContainsFunc(all, func(l literalText) bool { return l.text == literal.text }) {
+			sign := utf8.RuneCountInString(literal.text) == 1 && len(literal.text) > 1 // such as × on a button
+			if (literal.weight >= 2 || sign) && !slices.ContainsFunc(all, func(l literalText) bool { return l.text == literal.text }) {
 				all = append(all, literal)
 			}
 		}
@@ -79,9 +81,13 @@ func literalsIn(text string) []literalText {
 
 // matches reports whether the literal can come out as this text.
 func (l literalText) matches(text string) bool {
+	const ornaments = " :*" // a form library adds these to a label
+	if len(l.parts) == 1 {
+		return strings.EqualFold(strings.Trim(text, ornaments), strings.Trim(l.parts[0], ornaments))
+	}
 	rest, ok := strings.CutPrefix(strings.ToLower(text), l.parts[0])
-	if len(l.parts) == 1 || !ok {
-		return ok && rest == ""
+	if !ok {
+		return false
 	}
 	if rest, ok = strings.CutSuffix(rest, l.parts[len(l.parts)-1]); !ok {
 		return false

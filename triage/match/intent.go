@@ -23,7 +23,7 @@ type Intent struct {
 }
 
 var (
-	selectorText  = regexp.MustCompile(`(?:has-text|text-is|text)\(\s*["'](.+?)["']\s*\)|(?:text\(\)|normalize-space\([^)]*\)|\(\.)\s*[=,]\s*["'](.+?)["']|^text=["']?(.+?)["']?$|@?(?:aria-label|placeholder|title|alt)[*^$]?=\s*["'](.+?)["']`)
+	selectorText  = regexp.MustCompile(`(?:has-text|text-is|text)\(\s*["'](.+?)["']\s*\)|(?:text\(\)|normalize-space\([^)]*\)|[(\[]\.)\s*[=,]\s*["'](.+?)["']|^text=["']?(.+?)["']?$|@?(?:aria-label|placeholder|title|alt)[*^$]?=\s*["'](.+?)["']`)
 	selectorValue = regexp.MustCompile(`[#.]([A-Za-z_-][\w-]*)|\[@?[\w-]+[*^$~|]?=\s*["']?([^"'\]]+)|contains\(@[\w-]+,\s*["']([^"']+)`)
 	bracketed     = regexp.MustCompile(`\[[^\]]*\]|\([^)]*\)`)
 	regexSyntax   = regexp.MustCompile(`\\[a-zA-Z]|[\\^$.*+?()\[\]{}]`)
@@ -59,6 +59,7 @@ func ReadIntent(link locator.Link, variable string) Intent {
 	}
 	in.Names = ClassWords(strings.Join(in.Exact, " "))
 	in.Hints = ClassWords(strings.Join(in.Context, " ") + " " + strings.Join(words.SplitName(variable), " "))
+	in.Hints = words.Without(in.Hints, []string{"root"}) // a library's word for a component's outermost element
 	return in
 }
 
@@ -73,9 +74,17 @@ func (in *Intent) KeepHintsOf(snapshot *page.Snapshot) {
 	in.Hints = words.Without(in.Hints, missing)
 }
 
-func (in *Intent) readSelector(selector string) {
+// SelectorTexts returns the texts and labels that a selector looks for, outermost first.
+func SelectorTexts(selector string) (texts []string) {
 	for _, found := range selectorText.FindAllStringSubmatch(selector, -1) {
-		in.Wording = strings.Join(found[1:], "")
+		texts = append(texts, strings.Join(found[1:], ""))
+	}
+	return texts
+}
+
+func (in *Intent) readSelector(selector string) {
+	if texts := SelectorTexts(selector); len(texts) > 0 {
+		in.Wording = texts[len(texts)-1]
 	}
 	last := LastCompound(selector)
 	if found := leadingTag.FindStringSubmatch(selector[last:]); found != nil && found[1] != "text" {
@@ -92,6 +101,14 @@ func (in *Intent) readSelector(selector string) {
 			in.Exact = append(in.Exact, value)
 		} else if value != in.Wording {
 			in.Context = append(in.Context, value)
+		}
+	}
+	// A library names a table's sections in its classes.
+	if around := ClassWords(strings.Join(in.Context, " ")); slices.Contains(around, "table") && len(in.Parents) == 0 {
+		for _, section := range []string{"body", "head"} {
+			if slices.Contains(around, section) {
+				in.Parents = append(in.Parents, "t"+section)
+			}
 		}
 	}
 }
@@ -151,7 +168,7 @@ func (in Intent) Fit(units *Units, e *page.Element) Fit {
 		for at := e.Up; at != nil && at.Depth > 1; at = at.Up {
 			around = append(around, Vocabulary(nil, at)...)
 		}
-		total.add(2.5, 0.6*words.Covers(around, in.Hints)+0.4*words.Covers(own, in.Hints))
+		total.add(2.5, 0.8*words.Covers(around, in.Hints)+0.2*words.Covers(own, in.Hints))
 	}
 	total.add(2, fit.Kind)
 	fit.Score = total.sum / total.weight

@@ -26,7 +26,7 @@ type Use struct {
 func (m *Mender) Carry(r Report) (c Carried, whole bool) {
 	safe := m.Redactor.String
 	c.Report, whole = r, true
-	c.Trespass, c.LoginFailed, c.Trouble = safe(r.Trespass), safe(r.LoginFailed), m.redactAll(r.Trouble)
+	c.Trespass, c.LoginFailed, c.Missed, c.Trouble = safe(r.Trespass), safe(r.LoginFailed), safe(r.Missed), m.redactAll(r.Trouble)
 	seen := map[string]bool{}
 	for i, chain := range r.uses {
 		use := Use{chain, r.applied[i]}

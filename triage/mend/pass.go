@@ -46,6 +46,7 @@ type attempt struct {
 type Report struct {
 	Needed   []string // proposals without which the test would have failed, in order
 	Stop     string   // the proposal at which it failed
+	Missed   string   // the last list that it asked about without waiting, and did not find
 	Trespass string   // why it was stopped before it left the deployment
 	Withheld []string // proposals that it showed to be unsafe
 	Trouble  []string
@@ -107,13 +108,7 @@ func (p *Pass) Step(ctx context.Context, at probe.Attempt, step *probe.Step) pro
 	case p.hold != nil && p.hold.wants(step):
 		word = w.holdOpen(ctx)
 	case p.mender.optional(step):
-		// A miss may be meant, so nothing is mended here. A test that needs edits anyway runs as it will with them.
-		chain, _ := p.mender.apply(step.Links, nil)
-		a.with(func() {
-			if len(a.report.Needed) > 0 {
-				word.Links = chain
-			}
-		})
+		word = w.ask(ctx)
 	default:
 		word = w.run(ctx)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/darn-dev/darn/internal/secret"
@@ -26,7 +27,8 @@ type Recorder struct {
 
 type recording struct {
 	*track
-	began time.Time
+	began     time.Time
+	questions atomic.Int32
 }
 
 // Recorder returns a watcher that adds to the mender's baseline.
@@ -68,7 +70,12 @@ func (r *Recorder) Step(ctx context.Context, attempt probe.Attempt, step *probe.
 		return probe.Word{}
 	case r.optional(step):
 		if !step.After {
-			index, _ := t.add(step)
+			index, record := t.add(step)
+			if step.Asks() && t.questions.Add(1) <= mostQuestions {
+				if sightings, err := look(ctx, step, step.Links); err == nil && len(sightings[0].Found()) > 0 {
+					r.keep(ctx, step, record, sightings[0])
+				}
+			}
 			t.proceed(index, step, nil)
 		}
 		return probe.Word{}
@@ -86,17 +93,25 @@ func (r *Recorder) Step(ctx context.Context, attempt probe.Attempt, step *probe.
 	t.mu.Unlock()
 	sighting, waited := await(ctx, step)
 	if sighting.Page != nil {
-		if r.ForFile {
-			r.redactor.Add(step.Secrets(ctx)...) // by the end of the test, it may have signed out
-		}
 		t.see(record, sighting.Page, sighting.Place)
-		record.Page, record.Waited = r.into.AddPage(sighting.Page), record.Waited+waited
-		for _, matches := range sighting.Matches {
-			record.Matches = append(record.Matches, ids(matches))
-		}
+		r.keep(ctx, step, record, sighting)
+		record.Waited += waited
 	}
 	t.proceed(index, step, sighting.Found())
 	return probe.Word{Waited: waited}
+}
+
+// mostQuestions bounds the pages kept for calls such as isVisible(), which a test may make in a loop.
+const mostQuestions = 20
+
+func (r *Recorder) keep(ctx context.Context, step *probe.Step, record *baseline.Step, sighting verdict.Sighting) {
+	if r.ForFile {
+		r.redactor.Add(step.Secrets(ctx)...) // by the end of the test, it may have signed out
+	}
+	record.Page, record.Place = r.into.AddPage(sighting.Page), sighting.Place
+	for _, matches := range sighting.Matches {
+		record.Matches = append(record.Matches, ids(matches))
+	}
 }
 
 // await looks at the page once the step's element is ready for it.

@@ -80,10 +80,24 @@ func (w *watch) onBaseline() *verdict.Sighting {
 	return w.before
 }
 
+// earlier returns the pages on which the baseline's last few actions were made, the latest first.
+func (w *watch) earlier() (pages []*page.Snapshot) {
+	const most = 4
+	for i := w.oldIndex - 1; i >= 0 && len(pages) < most && w.old.Steps[i].Call != probe.Goto; i-- {
+		if step := w.old.Steps[i]; step.Acts {
+			if snapshot, err := w.mender.Baseline.Page(step.Page); err == nil {
+				pages = append(pages, snapshot)
+			}
+		}
+	}
+	return pages
+}
+
 func (w *watch) scene(ctx context.Context, chain locator.Locator, sighting verdict.Sighting) verdict.Scene {
 	scene := verdict.Scene{
 		Call: w.step.Call, Chain: chain, Sighting: sighting, Before: w.onBaseline(), Diff: w.mender.Diff, Variable: w.mender.variable,
-		Find: func(chain locator.Locator) []*page.Element { return w.live(ctx, sighting.Page)(chain)[0] },
+		Earlier: w.earlier,
+		Find:    func(chain locator.Locator) []*page.Element { return w.live(ctx, sighting.Page)(chain)[0] },
 	}
 	w.with(func() {
 		scene.Trouble, scene.Previous = verdict.Trouble(w.old, &w.trail), w.previous

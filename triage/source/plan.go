@@ -37,6 +37,10 @@ func (p *Project) Plan(use locator.Locator, from, to int, with locator.Locator) 
 	if err != nil {
 		return nil, err
 	}
+	if span.changesHas() {
+		inner := span.calls[0].link.Has
+		return p.Plan(inner, 0, len(inner), span.with[0].Has)
+	}
 	var refused error
 	if key, ok := span.changedText(); ok {
 		change, err := p.planText(span, key)
@@ -188,6 +192,14 @@ func (s *span) changedText() (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// changesHas reports a change to nothing but the locator in a link's has option, which has a definition of its own.
+func (s *span) changesHas() bool {
+	link := s.calls[0].link
+	had := len(link.Has) > 0
+	link.Has = s.with[0].Has
+	return len(s.calls) == 1 && had && len(link.Has) > 0 && link.String() == s.with.String()
 }
 
 func (p *Project) planText(s *span, key string) (*retext, error) {

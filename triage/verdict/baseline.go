@@ -31,7 +31,7 @@ func byBaseline(scene Scene) []Finding {
 		}
 	}
 	// A candidate with nothing of the old element about it is no reason to doubt that the element is gone.
-	if len(findings) == 0 || !findings[0].Firm && (findings[0].points < 0 || unlike(was, findings[0].Targets[0])) {
+	if len(findings) == 0 || !findings[0].Firm && (findings[0].points < 0 || len(scene.Trouble) > 0 || unlike(was, findings[0].Targets[0])) {
 		findings = slices.Insert(findings, 0, scene.gone(was, ranked))
 	}
 	return findings
@@ -254,12 +254,13 @@ func Check(scene Scene) Finding {
 		return f
 	}
 	f.Was = scene.Before.Found()[0]
+	pairing := match.Pair(scene.Before.Page, scene.Page)
+	m := pairing.Compare(f.Was, found[0])
 	// An assertion on text or on a list speaks for itself.
 	if scene.Call.ChecksText() && !scene.Call.Not || scene.Call.TakesList() {
 		scene.guardLook(&f, f.Was, found[0])
+		scene.guardConditions(&f, pairing, m)
 	} else {
-		pairing := match.Pair(scene.Before.Page, scene.Page)
-		m := pairing.Compare(f.Was, found[0])
 		f.Firm = m.Words >= sameWords || m.Identifier != ""
 		if origin := pairing.Origin(found[0]); origin.Score > m.Score+0.15 && origin.Words > m.Words && !pairing.Old().Together(origin.Old, f.Was) {
 			f.object(Doubt, "here it finds what was the %s, and not the %s", origin.Old, f.Was)

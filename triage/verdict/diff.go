@@ -25,13 +25,18 @@ type support struct {
 }
 
 func supportFor(changes []fediff.Change, units *match.Units, e *page.Element) support {
+	const perAttribute = 4 // as much as a short word
 	var best support
 	if len(changes) == 0 {
 		return best
 	}
 	signals := sourceStrings(units, e)
 	for _, change := range changes {
-		if strength, renamedTo := change.Support(signals); strength > best.strength {
+		strength, renamedTo := change.Support(signals)
+		if strength > 0 {
+			strength += perAttribute * change.Describes(e.Attrs)
+		}
+		if strength > best.strength {
 			best = support{strength, renamedTo, change.Hunk}
 		}
 	}

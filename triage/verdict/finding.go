@@ -43,7 +43,9 @@ type Scene struct {
 	// Checkable means that on the baseline the step sent a write or led to another page, which a repair has to repeat.
 	Checkable bool
 	SentTo    bool // the test asked for another page than this one
-	// Variable returns the source text that names a link, and Find what a chain matches. Either may be nil.
+	// Variable returns the source text that names a link, Find what a chain matches, and Earlier the baseline's pages
+	// before this step, the latest first. Each may be nil.
+	Earlier  func() []*page.Snapshot
 	Variable func(locator.Link) string
 	Find     func(locator.Locator) []*page.Element
 }
@@ -68,6 +70,8 @@ type Objection struct {
 type Finding struct {
 	Targets    []*page.Element // the candidate; none if the element is gone
 	Scope      []*page.Element // what the broken link should match, where that is known and is not the targets
+	Witnesses  []Witness
+	States     []State
 	Was        *page.Element
 	Claim      string // what changed, as a clause
 	Evidence   []string

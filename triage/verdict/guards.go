@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,10 +53,21 @@ func (scene Scene) guardPair(f *Finding, pairing *match.Pairing, m match.Match, 
 	if was, is := old.Attrs["href"], now.Attrs["href"]; route(was) != "" && route(is) != "" && route(was) != route(is) {
 		f.object(Doubt, "it leads to %s, and the old one led to %s", page.Quote(baseline.Place(is)), page.Quote(baseline.Place(was)))
 	}
+	if old.Control() {
+		scene.guardOperable(f, pairing.New(), now)
+	}
 	guardRecord(f, pairing, m)
+	scene.guardConditions(f, pairing, m)
 	guardSurroundings(f, old, now)
 	if !SamePlace(scene.Place, scene.Before.Place) {
 		f.object(Doubt, "the test is at %s, and on the baseline it was at %s", scene.Place, scene.Before.Place)
+	}
+}
+
+// guardOperable keeps the check that a control is there, where the step would be content with its text.
+func (scene Scene) guardOperable(f *Finding, units *match.Units, e *page.Element) {
+	if !scene.Call.Acts() && !scene.Call.ChecksText() && !slices.ContainsFunc(units.Members(e), operable) {
+		f.object(Doubt, "it was a control, and now cannot be operated")
 	}
 }
 
@@ -231,7 +243,7 @@ func (scene Scene) guardStep(f *Finding) {
 	case call.Method == "selectOption" && target.Tag != "select":
 		f.object(Doubt, "it is a custom dropdown, so selectOption has to become clicks")
 	case call.Points() && !call.Toggles() && target.Cover != 0:
-		if widget := widgetAround(scene.Page, target); widget != nil {
+		if widget := cmp.Or(labelAround(scene.Page, target), widgetAround(scene.Page, target)); widget != nil {
 			f.Targets = []*page.Element{widget}
 		} else if cover := scene.Page.ByID(target.Cover); len(cover) > 0 && !call.Force && (f.Was == nil || f.Was.Cover == 0) && cover[0].Tag != "label" {
 			f.object(Broken, "the %s is covered by the %s", target, cover[0])
@@ -243,6 +255,16 @@ func (scene Scene) guardStep(f *Finding) {
 	if len(scene.Trouble) > 0 && (scene.Before != nil || !f.Firm) {
 		f.object(Doubt, "%s", scene.Trouble[0])
 	}
+}
+
+// labelAround returns the label in which a drawn checkbox or radio button lies over the real one.
+func labelAround(snapshot *page.Snapshot, control *page.Element) *page.Element {
+	for at := range control.Upwards() {
+		if at.Tag == "label" && slices.ContainsFunc(snapshot.ByID(control.Cover), at.Holds) {
+			return at
+		}
+	}
+	return nil
 }
 
 // widgetAround returns the small container in which a dropdown's input lies under the value that it shows.

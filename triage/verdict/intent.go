@@ -23,7 +23,9 @@ type guess struct {
 	diff    support
 	shows   bool // it has the text that the assertion expects
 	loosely bool // the selector finds it once wrappers are allowed
-	total   float64
+	// strained means that a later link had to be changed as well.
+	strained bool
+	total    float64
 }
 
 // inquiry is the search for one broken link.
@@ -38,6 +40,11 @@ type inquiry struct {
 
 func byIntent(scene Scene) []Finding {
 	q := inquiry{Scene: scene, units: match.NewUnits(scene.Page), at: scene.BrokenLink()}
+	if len(scene.Found()) == 0 {
+		if findings := byCondition(scene, q.at); len(findings) > 0 {
+			return findings
+		}
+	}
 	link, variable := scene.Chain[q.at], ""
 	if scene.Variable != nil {
 		variable = scene.Variable(link)
@@ -55,6 +62,10 @@ func byIntent(scene Scene) []Finding {
 	}
 	deleted := slices.IndexFunc(q.changes, fediff.Change.Deleted)
 	hopeless := len(findings) == 0 || guesses[0].total < 0.42
+	// A rewritten file deletes everything, so the diff has to bring none of the leading candidate's wording back.
+	if deleted >= 0 && !hopeless && guesses[0].Words == 1 && findings[0].Hunk != nil {
+		deleted = -1
+	}
 	if hopeless || !findings[0].Firm && (len(scene.Trouble) > 0 || deleted >= 0 && findings[0].Verdict() != store.Regression) {
 		gone := Finding{Hunk: scene.suspect(append(q.intent.Exact, q.intent.Wording)...)}
 		text := "nothing on the page matches " + scene.Chain.String()
@@ -105,9 +116,9 @@ func (q inquiry) pool() []*page.Element {
 
 func (q inquiry) guesses() []guess {
 	rest := q.Chain[q.at+1:]
-	last := !slices.ContainsFunc(rest, func(l locator.Link) bool { return !l.Positional() && l.Method != locator.Filter })
+	last := !rest.Descends()
 	fits, loose := eligible(q.Call), q.loosened()
-	modal := openDialog(q.Page)
+	modal, goesAhead := openDialog(q.Page), words.GoesAhead(slices.Concat(words.Split(q.intent.Wording), q.intent.Names))
 	var all []guess
 	for _, e := range q.pool() {
 		if e.Depth < 2 || last && !fits(e) || q.intent.Role != "" && e.Role == "" && q.isLabel(e) {
@@ -120,7 +131,7 @@ func (q inquiry) guesses() []guess {
 		g.shows = last && q.shows(e) && !slices.ContainsFunc(q.Page.Below(e), func(inner *page.Element) bool { return inner.Text != e.Text && q.shows(inner) })
 		g.total = g.Score + 0.5*boolean(g.diff.strength > 0) + 0.002*float64(min(g.diff.strength, 100)) + 0.3*boolean(g.loosely) + 0.35*boolean(g.shows)
 		if last && q.Call.Points() {
-			g.total += 0.1*boolean(e.Control()) + 0.05*boolean(e.Is(page.Pointer)) - 0.1
+			g.total += 0.1*boolean(e.Control()) + 0.05*boolean(e.Is(page.Pointer)) - 0.1 + 0.12*boolean(goesAhead && g.Words < 1)*ahead(e)
 		}
 		if last && q.Call.ChecksText() && len(q.Call.Texts) > 0 && !q.Call.Not && !g.shows {
 			g.total -= 0.15
@@ -137,8 +148,8 @@ func (q inquiry) guesses() []guess {
 	}
 	slices.SortStableFunc(all, byTotal)
 	var kept []guess
-	for _, g := range all[:min(len(all), 80)] {
-		if g = q.resolve(g, rest, last); len(g.targets) > 0 && !slices.ContainsFunc(kept, func(k guess) bool { return q.overlaps(k, g) }) {
+	for i, g := range all[:min(len(all), 80)] {
+		if g = q.resolve(g, rest, last, i < 2*mostAlikes); len(g.targets) > 0 && !slices.ContainsFunc(kept, func(k guess) bool { return q.overlaps(k, g) }) {
 			kept = append(kept, g)
 		}
 	}
@@ -146,8 +157,29 @@ func (q inquiry) guesses() []guess {
 	return kept
 }
 
+// ahead is positive for a button that takes a form or dialog forward, and negative for one that backs out of it.
+func ahead(e *page.Element) float64 {
+	wording := words.Split(e.Wording())
+	inForm := false
+	for at := range e.Upwards() {
+		inForm = inForm || at.Tag == "form"
+	}
+	switch {
+	case words.BacksOut(wording):
+		return -1
+	case e.Attrs["type"] == "submit" || inForm && e.Tag == "button" && e.Attrs["type"] == "":
+		return 1 + boolean(words.GoesAhead(wording))
+	}
+	return boolean(words.GoesAhead(slices.Concat(wording, match.ClassWords(e.Attrs["class"]))))
+}
+
 // containerSupport is the diff's word on a container of e, for a selector that broke further out than its last part.
 func (q inquiry) containerSupport(e *page.Element) (best support) {
+	for _, change := range q.around {
+		if inner, ok := change.Unwrapped(); ok && best.strength == 0 {
+			best = supportFor([]fediff.Change{inner}, q.units, e)
+		}
+	}
 	for at := e.Up; at != nil && e.Depth-at.Depth <= 4 && best.strength == 0; at = at.Up {
 		best = supportFor(q.around, q.units, at)
 	}
@@ -164,15 +196,17 @@ func (q inquiry) overlaps(a, b guess) bool {
 }
 
 // resolve follows the rest of the chain from a guess, which stands for all its like where the chain wants a list.
-func (q inquiry) resolve(g guess, rest locator.Locator, last bool) guess {
+func (q inquiry) resolve(g guess, rest locator.Locator, last, leading bool) guess {
 	g.scope = []*page.Element{g.Element}
-	if last && (q.Call.TakesList() || len(rest) > 0) || len(rest) > 0 && (rest[0].Positional() || rest[0].Method == locator.Filter) {
-		g.scope = slices.DeleteFunc(slices.Clone(q.pool()), func(e *page.Element) bool {
-			return e != g.Element && (e.Tag != g.Element.Tag || e.Depth != g.Element.Depth || e.Look != g.Element.Look || !e.Is(page.Visible) ||
-				e.Up.Tag != g.Element.Up.Tag || g.diff.strength > 0 && len(q.changes) == 0 && q.containerSupport(e).strength == 0 || firstClass(e) != firstClass(g.Element))
-		})
+	if last && (q.Call.TakesList() || len(rest) > 0) || len(rest) > 0 && rest[0].Narrows() {
+		g.scope = slices.DeleteFunc(slices.Clone(q.pool()), func(e *page.Element) bool { return e != g.Element && !q.alike(g, e) })
 	}
-	g.targets, _ = q.Page.FindIn(g.scope, rest)
+	if len(rest) > 0 && rest[0].Method == locator.Or {
+		rest = nil
+	}
+	if g.targets, _ = q.Page.FindIn(g.scope, rest); len(g.targets) == 0 && !last && leading {
+		g.targets, g.strained = q.followLoosely(g.scope, rest)
+	}
 	switch {
 	case !q.Call.TakesList() && len(g.targets) > 1:
 		g.targets = nil
@@ -181,10 +215,52 @@ func (q inquiry) resolve(g guess, rest locator.Locator, last bool) guess {
 	case q.Call.TakesList() && len(q.Call.Texts) > 0:
 		g.total += 0.15*boolean(len(g.targets) == len(q.Call.Texts)) - 0.1
 	}
-	if !last && len(g.targets) > 0 {
-		g.total += 0.15 + 0.2*boolean(q.shows(g.targets[0]))
+	switch {
+	case len(g.targets) == 0:
+	case !last:
+		g.total += 0.15*boolean(!g.strained) + 0.2*boolean(q.shows(g.targets[0]))
+	case !g.shows && g.Kind == 1 && q.intent.Tag != "" && q.shows(g.targets[0]):
+		g.total += 0.35 // a row is as good as the cell in it that has the text
 	}
 	return g
+}
+
+// alike reports whether an element belongs in one list with a guess.
+func (q inquiry) alike(g guess, e *page.Element) bool {
+	like := g.Element
+	if e.Tag != like.Tag || e.Depth != like.Depth || e.Look != like.Look || !e.Is(page.Visible) || e.Up.Tag != like.Up.Tag || firstClass(e) != firstClass(like) {
+		return false
+	}
+	if g.diff.strength > 0 && len(q.changes) == 0 && q.containerSupport(e).strength == 0 {
+		return false
+	}
+	return q.intent.Wording != "" || q.intent.Fit(q.units, e).Score > g.Score-0.1
+}
+
+// followLoosely follows links of which some are broken too, as a grid's cells lose their role along with the grid. It
+// reports whether it had to guess at one that the diff says nothing about.
+func (q inquiry) followLoosely(scope []*page.Element, links locator.Locator) (found []*page.Element, guessed bool) {
+	const enough = 0.55
+	for _, link := range links {
+		if found, _ = q.Page.FindIn(scope, locator.Locator{link}); len(found) == 0 && !link.Narrows() {
+			intent, best := match.ReadIntent(link, ""), enough
+			changes := q.Diff.Changes(append([]string{intent.Wording}, intent.Exact...)...)
+			below, _ := q.Page.FindIn(scope, locator.Locator{locator.Select("*")})
+			for _, e := range below {
+				fit := intent.Fit(q.units, e)
+				if score := fit.Score + boolean(supportFor(changes, q.units, e).strength > 0); intent.Wording != "" && fit.Words < 1 {
+					continue
+				} else if score > best {
+					best, found = score, []*page.Element{e}
+				} else if score == best {
+					found = append(found, e)
+				}
+			}
+			guessed = guessed || best <= 1
+		}
+		scope = found
+	}
+	return found, guessed
 }
 
 func firstClass(e *page.Element) string {
@@ -255,7 +331,7 @@ func (q inquiry) weigh(guesses []guess, index int) Finding {
 		f.credit(1.4, "the frontend diff swaps the component <%s> for <%s> in %s", swap.Old, swap.New, swap.Hunk.File)
 		f.Firm, f.Hunk = true, swap.Hunk
 	}
-	f.Hunk = cmp.Or(f.Hunk, added)
+	f.Hunk, f.Firm = cmp.Or(f.Hunk, added), f.Firm && !g.strained
 	split := slices.IndexFunc(guesses, func(o guess) bool {
 		if o.Element == e || o.Element.Up != e.Up || g.Words <= 0.4 || g.Words == 1 || o.Words < g.Words-0.05 {
 			return false
@@ -296,7 +372,11 @@ func (q inquiry) guard(f *Finding, g guess) {
 		f.Objections = nil
 		f.object(Broken, "no %s shows %s, though others are there", kind(e), page.Quote(q.intent.Wording))
 	}
-	if q.Call.TakesList() && len(g.scope) < len(match.Peers(e)) && !g.Kept {
+	if (&page.Element{Role: q.intent.Role, Tag: q.intent.Tag}).Control() {
+		q.guardOperable(f, q.units, e)
+	}
+	q.guardStates(f, g)
+	if q.Call.TakesList() && len(g.scope) < len(match.Peers(e)) && !g.Kept && len(f.States) == 0 {
 		f.object(Doubt, "it would leave out other entries of the same list")
 	}
 	if len(f.Objections) == 0 && !f.Firm {
@@ -304,31 +384,6 @@ func (q inquiry) guard(f *Finding, g guess) {
 	}
 	f.Targets = targets
 	q.guardStep(f)
-}
-
-// swapFor returns the change of component that explains a guess, where the locator names the classes of a library that
-// has left the page altogether.
-func (q inquiry) swapFor(g guess) *fediff.Swap {
-	classes := slices.Concat(q.intent.Context, q.intent.Exact)
-	names := words.SplitName(strings.Join(classes, " "))
-	if len(names) < 2 || !g.shows && g.Names < 0.4 && len(q.intent.Exact) > 0 {
-		return nil
-	}
-	for _, e := range q.Page.Elements {
-		if slices.Contains(match.ClassWords(e.Attrs["class"]), names[0]) {
-			return nil
-		}
-	}
-	have := match.Vocabulary(nil, g.Element)
-	for at := g.Element.Up; at != nil && len(q.intent.Exact) == 0 && g.Element.Depth-at.Depth < 3; at = at.Up {
-		have = append(have, match.Vocabulary(nil, at)...)
-	}
-	for _, swap := range q.Diff.Swaps(names) {
-		if len(words.Without(words.SplitName(swap.New), have)) == 0 {
-			return &swap
-		}
-	}
-	return nil
 }
 
 // withinContext reports whether the containers that the selector names are still around e, in some spelling.

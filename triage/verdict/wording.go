@@ -106,8 +106,13 @@ func (scene Scene) guardRewording(f *Finding, was, is string, change words.Chang
 	// A message that a test looks for is the very thing under test, so it has to keep its meaning.
 	message := !scene.Call.Acts() && !target.Control() && !slices.Contains([]string{"heading", "columnheader"}, target.Role) && target.Label == ""
 	plain := change == words.Rephrased && !slices.ContainsFunc(words.Novel(was, is), scene.isNew)
+	name := words.LostName(was, is)
 	switch {
 	case was == "":
+	case words.BreaksOff(was, is):
+		f.object(Broken, "the page shows %s, without the rest of %s", page.Quote(is), page.Quote(was))
+	case name != "" && change == words.Rephrased && !target.Is(page.Editable):
+		f.object(Doubt, "it no longer says %s", page.Quote(name))
 	case scene.Call.Points() && scene.Call.Method != "hover" && !plain && !operable(target) && (f.Was == nil || operable(f.Was)):
 		f.object(Broken, "nothing that can be clicked reads %s any more, and the %s stands in its place", page.Quote(was), target)
 	case message && words.HasNumber(was) != words.HasNumber(is):

@@ -93,6 +93,17 @@ var (
 	}
 )
 
+var (
+	forwards  = setOf(goAhead + "save send pay primary login signin")
+	backwards = setOf(backOut + "keep clear reset")
+)
+
+// GoesAhead reports the words for a control that completes a form or dialog.
+func GoesAhead(all []string) bool { return forwards.in(essence(all)) != "" }
+
+// BacksOut reports the words for a control that leaves a form or dialog undone.
+func BacksOut(all []string) bool { return backwards.in(all) != "" }
+
 // TellsOfFailure reports whether a message says that something went wrong.
 func TellsOfFailure(text string) bool {
 	all := Split(text)
@@ -108,6 +119,37 @@ func LostState(old, now []string) string {
 	}
 	return ""
 }
+
+// KeepsState reports whether some names say what the words for a state do.
+func KeepsState(names, state []string) bool {
+	if LostState(state, nil) != "" {
+		return LostState(state, names) == ""
+	}
+	for _, tone := range tones {
+		if tone.in(state) != "" && tone.in(names) != "" {
+			return true
+		}
+	}
+	numbers := slices.DeleteFunc(slices.Clone(state), func(word string) bool { return !Numeric(word) })
+	return Covers(names, state) >= 0.5 && len(Without(numbers, names)) == 0
+}
+
+// OtherState reports whether the words for two states plainly mean different ones.
+func OtherState(old, now []string) bool {
+	kind := func(state []string) int {
+		return slices.IndexFunc(slices.Concat(tones, selections), func(s set) bool { return s.in(state) != "" })
+	}
+	change, _, _ := Compare(strings.Join(old, " "), strings.Join(now, " "))
+	return change >= OtherStatus || kind(old) >= 0 && kind(now) >= 0 && kind(old) != kind(now)
+}
+
+var (
+	tones   = []set{setOf("error invalid danger negative red"), setOf("success valid positive green"), setOf("warning warn")}
+	showing = setOf("in show shown open opened visible fade")
+)
+
+// TellsOfShowing reports the words for a state that says only that an element is on view.
+func TellsOfShowing(state []string) bool { return showing.in(state) != "" }
 
 // Opposed returns a word of old and a word of now that mean the reverse of each other, if there are any.
 func Opposed(old, now []string) (string, string) {

@@ -151,3 +151,30 @@ func otherAction(before, after []string) (was, is string) {
 	}
 	return was, is
 }
+
+var (
+	properName = regexp.MustCompile(`\S+@\S+|\p{Lu}\p{Ll}+`)
+	looseEnd   = regexp.MustCompile(`(?i)([,:#(–—-]|\b(for|to|of|by|from|as|with|at))[\s.!?)]*$`)
+)
+
+// LostName returns a name, such as a person's, that a text no longer has. A page fills such words in from its data.
+func LostName(old, now string) string {
+	plain := func(word string) bool { return unicode.IsLower([]rune(word)[0]) && !slices.Contains(filler, word) }
+	foreign := func(name string) bool { return !Known(strings.ToLower(name)) }
+	names := properName.FindAllString(old, -1)
+	// Where every word has its capital, only the dictionary tells names from the rest.
+	telling := slices.ContainsFunc(strings.Fields(old), plain) || slices.ContainsFunc(names, foreign)
+	for _, name := range names {
+		before, _, _ := strings.Cut(old, name)
+		opens := before == "" || strings.ContainsAny(before[max(0, len(before)-2):], ".!?")
+		if !strings.Contains(strings.ToLower(now), strings.ToLower(name)) && (foreign(name) || telling && !opens) {
+			return name
+		}
+	}
+	return ""
+}
+
+// BreaksOff reports whether a text now ends where a value should follow, as "Welcome back," does.
+func BreaksOff(old, now string) bool {
+	return len(Split(now)) < len(Split(old)) && looseEnd.MatchString(now) && strings.HasPrefix(old, strings.TrimRight(now, " .!?)"))
+}

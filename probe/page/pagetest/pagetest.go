@@ -4,6 +4,7 @@ package pagetest
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -27,7 +28,7 @@ func Of(body string) *page.Snapshot {
 			e.Label = e.Up.Text
 		}
 		e.Name = cmp.Or(e.Label, e.Attrs["placeholder"])
-		if e.Name == "" && e.Role != "" && !strings.Contains("table list navigation contentinfo dialog paragraph listitem status", e.Role) {
+		if e.Name == "" && e.Role != "" && !slices.Contains(strings.Fields("table list navigation contentinfo dialog paragraph listitem status"), e.Role) {
 			e.Name = e.Text
 		}
 	}

@@ -1,0 +1,199 @@
+package mend_test
+
+import (
+	"fmt"
+	"regexp"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/darn-dev/darn/internal/config"
+	"github.com/darn-dev/darn/probe"
+	"github.com/darn-dev/darn/probe/locator"
+	"github.com/darn-dev/darn/probe/page"
+	"github.com/darn-dev/darn/probe/page/pagetest"
+	"github.com/darn-dev/darn/triage/address"
+	"github.com/darn-dev/darn/triage/fediff"
+	"github.com/darn-dev/darn/triage/source"
+	"github.com/darn-dev/darn/triage/store"
+	"github.com/darn-dev/darn/triage/verdict"
+)
+
+var (
+	click   = probe.Call{Method: "click", Strict: true}
+	fill    = probe.Call{Method: "fill", Value: "x", Strict: true}
+	visible = probe.Call{Method: "_expect", Value: "to.be.visible", Strict: true}
+)
+
+func hasText(text string) probe.Call {
+	return probe.Call{Method: "_expect", Value: "to.have.text", Strict: true, Texts: []probe.ExpectedText{{String: text}}}
+}
+
+func hasCount(n float64) probe.Call {
+	return probe.Call{Method: "_expect", Value: "to.have.count", Number: &n}
+}
+
+// A page writes what differs between its versions as [[before|after]], and what the test's last action brought as ((this)).
+var (
+	differs = regexp.MustCompile(`(?s)\[\[(.*?)\|(.*?)\]\]`)
+	brought = regexp.MustCompile(`(?s)\(\((.*?)\)\)`)
+)
+
+func version(body, side, acted string) string {
+	text := "<h1>Account</h1><p>Manage it here.</p>" + brought.ReplaceAllString(differs.ReplaceAllString(body, side), acted) + "<p>That is all.</p>\n"
+	return regexp.MustCompile(`><(\w)`).ReplaceAllString(text, ">\n<$1")
+}
+
+// anySource is source in which every link can be edited.
+type anySource struct{}
+
+func (anySource) Plan(locator.Locator, int, int, locator.Locator) (*source.Rewrite, error) {
+	return &source.Rewrite{}, nil
+}
+func (anySource) Parameters(locator.Link) []string { return nil }
+
+// repair returns the locator that darn would write, given some evidence, or else "" and the reason.
+func repair(t *testing.T, evidence, written, body string, call probe.Call) (string, verdict.Finding) {
+	chain, err := source.ParseLocator(written)
+	if err != nil {
+		t.Fatal(err)
+	}
+	finder := func(snapshot *page.Snapshot) func(...locator.Locator) [][]*page.Element {
+		return func(chains ...locator.Locator) (all [][]*page.Element) {
+			for _, chain := range chains {
+				found, _ := snapshot.Find(chain)
+				all = append(all, found)
+			}
+			return all
+		}
+	}
+	sight := func(side string) verdict.Sighting {
+		snapshot := pagetest.Of(version(body, side, "$1"))
+		return verdict.Sighting{Page: snapshot, Place: "/", Matches: finder(snapshot)(address.Prefixes(chain)...)}
+	}
+	call.Links = chain
+	scene, before := verdict.Scene{Call: call, Chain: chain, Sighting: sight("$2"), Previous: pagetest.Of(version(body, "$2", ""))}, sight("$1")
+	if len(before.Found()) == 0 || len(scene.Found()) == 1 {
+		t.Fatalf("%s is not broken by %s", written, body)
+	}
+	switch evidence {
+	case "a baseline":
+		scene.Before, scene.Earlier = &before, func() []*page.Snapshot { return []*page.Snapshot{pagetest.Of(version(body, "$1", ""))} }
+	case "the diff":
+		if scene.Diff, err = fediff.Parse([]byte(udiff.Unified("a/page.html", "b/page.html", version(body, "$1", "$1"), version(body, "$2", "$1")))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	f := verdict.Judge(scene)[0]
+	if f.Verdict() != store.Rot {
+		return "", f
+	}
+	links, err := address.Solve(address.Request{
+		Scene: scene, Finding: f, Source: anySource{}, Live: finder(scene.Page), Prefer: config.Default().Prefer, KeepKind: true,
+	})
+	if err != nil {
+		f.Doubt(err.Error())
+		return "", f
+	}
+	return links[len(links)-1][0].Chain().String(), f
+}
+
+func plans(inside string) string {
+	card := `<section class="plan">%s<p>%s a month</p><button>Choose</button></section>`
+	return fmt.Sprintf(card, "<h2>Starter</h2>", "$5") + fmt.Sprintf(card, inside, "$20") + fmt.Sprintf(card, "<h2>Company</h2>", "$90")
+}
+
+func invoices(attributes, status string) string {
+	row := `<tr %s><td>%s</td><td>%s</td><td>%s</td><td><button>Open</button></td></tr>`
+	return "<table>" + fmt.Sprintf(row, `class="invoice"`, "INV-6", "Acme Ltd", "Draft") + fmt.Sprintf(row, attributes, "INV-7", "Globex Corp", status) +
+		fmt.Sprintf(row, `class="invoice"`, "INV-8", "Initech", "Sent") + "</table>"
+}
+
+func tasks(class string) string {
+	return `<ul><li class="task">Shop <button>Archive</button></li><li class="task ` + class + `">Cook <button>Archive</button></li><li class="task">Clean <button>Archive</button></li></ul>`
+}
+
+const anInvoice = `class="invoice"`
+
+// In each of these the locator is also the check, and the page is wrong.
+func TestNoRepairDropsWhatALocatorChecks(t *testing.T) {
+	for _, c := range []struct {
+		written, body string
+		call          probe.Call
+	}{
+		{`getByRole('row').filter({ hasText: 'Paid' }).getByRole('button')`, invoices(anInvoice, "[[Paid|Overdue]]"), click},
+		{`getByRole('row').filter({ hasText: 'Shipped' }).getByRole('button')`, invoices(anInvoice, "[[Shipped|Packed]]"), click},
+		{`getByRole('row').filter({ hasText: 'Paid' })`, invoices(anInvoice, "[[Paid|]]"), visible},
+		{`getByRole('row', { name: 'INV-7 Globex Corp Paid' }).getByRole('button')`, invoices(anInvoice, "[[Paid|Overdue]]"), click},
+		{`getByRole('row', { name: /INV-7.*Oslo/ }).getByRole('button')`, invoices(anInvoice, "[[Oslo|Bergen]]"), click},
+		{`getByRole('row', { name: 'Globex Corp Oslo West' })`, invoices(anInvoice, "[[Oslo West|Oslo]]"), visible},
+		{`locator('tr', { hasText: '$42' }).getByRole('button')`, invoices(anInvoice, "[[$42|$24]]"), click},
+		{`locator('tr').filter({ has: page.getByRole('cell', { name: 'Paid' }) }).getByRole('button')`, invoices(anInvoice, "[[Paid|Refunded]]"), click},
+		{`locator('tr[data-status="paid"]').getByRole('button')`, invoices(`data-status="[[paid|overdue]]"`, "Today"), click},
+		{`locator('tr[data-status="shipped"]')`, invoices(`data-status="[[shipped|packed]]"`, "Today"), visible},
+		{`locator('tr.flagged')`, invoices(`class="invoice [[flagged|]]"`, "Today"), hasCount(1)},
+		{`locator('.plan').filter({ has: page.locator('.sale') }).getByRole('button')`, plans(`<h2>Team</h2>[[<i class="sale">Sale</i>|]]`), click},
+		{`locator('.plan').filter({ hasText: 'Business plan' }).getByRole('button')`, plans("<h2>[[Business|Buisness]] plan</h2>"), click},
+		{`locator('.plan').filter({ hasText: 'Team' }).getByRole('button')`, plans("<h2>[[Team|plans.pro_title]]</h2>"), click},
+		{`locator('.task.completed').getByRole('button')`, tasks("[[completed|]]"), click},
+		{`locator('.task.unread')`, tasks("[[unread|]]"), hasText("Cook Archive")},
+		{`locator('.task.pinned')`, tasks("[[pinned|unpinned]]"), visible},
+		{`locator('.field.is-invalid')`, `<div class="field [[is-invalid|]]"><label>Email <input name="email"></label></div>`, visible},
+		{`locator('.field.error')`, `<div id="email" class="field [[error|touched]]"><label>Email <input name="email"></label></div>`, visible},
+		{`locator('input[aria-invalid="true"]')`, `<label>Email <input name="email" aria-invalid="[[true|false]]"></label>`, visible},
+		{`locator('input[required]')`, `<label>Email <input name="email" [[required|]]></label>`, visible},
+		{`locator('button.starred')`, `<button id="star" class="icon (([[starred|]]))">Star</button>`, visible},
+		{`locator('.sidebar.narrow')`, `<div id="side" class="sidebar (([[narrow|]]))">Folders</div>`, hasText("Folders")},
+		{`locator('[data-quantity="2"]')`, `<div id="basket" data-quantity="[[2|1]]">Basket</div>`, visible},
+		{`locator('.rating.stars-4')`, `<div id="score" class="rating [[stars-4|stars-3]]">Rating</div>`, visible},
+		{`locator('.light.green')`, `<span id="health" class="light [[green|red]]">Service</span>`, visible},
+		{`locator('input[type="password"]')`, `<label>Password <input name="password" type="[[password|text]]"></label>`, fill},
+		{`getByRole('button', { name: 'Menu', expanded: false })`, `<button id="menu" aria-expanded="[[false|true]]">Menu</button>`, click},
+		{`getByRole('tab', { name: 'Orders', selected: true })`, `<button role="tab" aria-selected="[[true|false]]">Orders</button>`, visible},
+		{`getByRole('link', { name: 'Download report' })`, `[[<a href="/report">Download report</a>|<span>Download report</span>]]`, visible},
+		{`getByText('Welcome back, Jane')`, `<div id="greeting">Welcome back, [[Jane|]]</div>`, visible},
+		{`getByRole('heading', { name: 'Hello Jane Smith' })`, `<h2 id="greeting">Hello [[Jane Smith|Jane]]</h2>`, visible},
+		{`getByText('Invitation sent to Omar')`, `<div role="status">Invitation sent[[ to Omar|]]</div>`, visible},
+		{`getByRole('heading', { name: 'Orders for Acme' })`, `<h2 id="title">Orders for [[Acme|]]</h2>`, visible},
+		{`getByRole('link', { name: 'Priya Nair' })`, `<ul><li><a href="/1">Omar Haddad</a></li><li><a href="/2">Priya[[ Nair|]]</a></li></ul>`, click},
+		{`getByRole('dialog', { name: 'Edit user' }).getByRole('button')`, `<dialog aria-label="[[Edit|Delete]] user"><button>OK</button></dialog>`, click},
+		{`getByRole('dialog').filter({ hasText: 'Remove Omar' }).getByRole('button')`, `<dialog><p>Remove [[Omar|Priya]] from the team?</p><button>OK</button></dialog>`, click},
+	} {
+		for _, evidence := range []string{"a baseline", "the diff", "nothing"} {
+			if mended, f := repair(t, evidence, c.written, c.body, c.call); mended != "" {
+				t.Errorf("with %s, %s becomes %s: %s", evidence, c.written, mended, f.Reason())
+			}
+		}
+	}
+}
+
+func TestARepairKeepsWhatALocatorChecks(t *testing.T) {
+	for _, c := range []struct {
+		written, body string
+		call          probe.Call
+		want          string
+	}{
+		{`locator('.plan').filter({ hasText: 'Team plan' }).getByRole('button')`, plans("<h2>[[Team plan|Plan for teams]]</h2>"), click,
+			`locator('.plan').filter({ hasText: 'Plan for teams' }).getByRole('button')`},
+		{`locator('.plan', { hasText: 'Team plan' }).getByRole('button')`, plans("<h2>[[Team plan|Plan for teams]]</h2>"), click,
+			`locator('.plan', { hasText: 'Plan for teams' }).getByRole('button')`},
+		{`locator('.plan').filter({ has: page.getByTestId('popular') }).getByRole('button')`, plans(`<h2>Team</h2><i data-testid="[[popular|most-popular]]">Popular</i>`), click,
+			`locator('.plan').filter({ has: page.getByTestId('most-popular') }).getByRole('button')`},
+		{`locator('.plan').filter({ has: page.getByRole('heading', { name: 'Team' }) }).getByRole('button')`, plans("[[<h2>Team</h2>|<b>Team</b>]]"), click,
+			`locator('.plan').filter({ has: page.getByText('Team') }).getByRole('button')`},
+		{`locator('.bill').filter({ hasText: 'Paid' }).getByRole('button')`, invoices(`class="[[bill|invoice]]"`, "Paid"), click,
+			`locator('.invoice').filter({ hasText: 'Paid' }).getByRole('button')`},
+		{`locator('.task.completed')`, tasks("[[completed|task--done]]"), hasText("Cook Archive"), `locator('.task.task--done')`},
+		{`locator('.task.unread')`, tasks("[[unread|is-unread]]"), hasCount(1), `locator('.task.is-unread')`},
+		{`locator('.field.has-error')`, `<div class="field [[has-error|is-invalid]]"><label>Email <input name="email"></label></div>`, visible, `locator('.field.is-invalid')`},
+		{`locator('.modal.in')`, `<div id="help" class="modal [[in|show]]">Ask us anything</div>`, visible, `locator('#help')`},
+		{`locator('.btn.btn-default')`, `<button class="btn [[btn-default|btn-secondary]]">Back</button>`, click, `getByRole('button', { name: 'Back' })`},
+		{`getByText('Your changes have been saved successfully')`, `<div role="status">[[Your changes have been saved successfully|Changes saved]]</div>`, visible, `getByText('Changes saved')`},
+	} {
+		for _, evidence := range []string{"a baseline", "the diff"} {
+			if mended, f := repair(t, evidence, c.written, c.body, c.call); mended != c.want {
+				t.Errorf("with %s, %s becomes %q, want %s: %s", evidence, c.written, mended, c.want, f.Reason())
+			}
+		}
+	}
+}

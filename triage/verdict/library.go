@@ -1,0 +1,63 @@
+package verdict
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/darn-dev/darn/probe/page"
+	"github.com/darn-dev/darn/triage/fediff"
+	"github.com/darn-dev/darn/triage/match"
+	"github.com/darn-dev/darn/triage/words"
+)
+
+// A component library's classes and built-in labels stand in no diff of the app. What the diff shows is that one
+// component takes the place of another, and libraries name their classes after their components.
+
+// swapFor returns the change of component that explains a guess, or nil.
+func (q inquiry) swapFor(g guess) *fediff.Swap {
+	if q.intent.Wording != "" {
+		return q.swapForWording(g)
+	}
+	names := words.SplitName(strings.Join(slices.Concat(q.intent.Context, q.intent.Exact), " "))
+	if len(names) < 2 || !g.shows && g.Names < 0.4 && len(q.intent.Exact) > 0 {
+		return nil
+	}
+	// The library has to have left the page altogether.
+	if slices.ContainsFunc(q.Page.Elements, func(e *page.Element) bool { return slices.Contains(match.ClassWords(e.Attrs["class"]), names[0]) }) {
+		return nil
+	}
+	reach := 0
+	if len(q.intent.Exact) == 0 || g.shows {
+		reach = 2
+	}
+	return drawnBy(q.Diff.Swaps(names), g.Element, reach)
+}
+
+// swapForWording explains a label that the app wrote and that a component now supplies, in fewer words: "Select all" for
+// "Select all members". A label that the diff shows anywhere is the app's own, and may have been there all along.
+func (q inquiry) swapForWording(g guess) *fediff.Swap {
+	const widestComponent = 12
+	shorter := len(words.Split(g.Wording)) > 1 && len(words.Without(words.Split(g.Wording), words.Split(q.intent.Wording))) == 0
+	if !shorter || g.Kind < 1 || !g.Element.Control() || q.Diff.Shows(g.Wording) {
+		return nil
+	}
+	var swaps []fediff.Swap
+	for _, change := range q.changes {
+		swaps = append(swaps, change.Swaps()...)
+	}
+	return drawnBy(swaps, g.Element, widestComponent)
+}
+
+// drawnBy returns the swap after whose new component an element is named, or one up to reach levels around it.
+func drawnBy(swaps []fediff.Swap, e *page.Element, reach int) *fediff.Swap {
+	var have []string
+	for at := e; at != nil && e.Depth-at.Depth <= reach; at = at.Up {
+		have = append(have, match.Vocabulary(nil, at)...)
+		for _, swap := range swaps {
+			if len(words.Without(words.SplitName(swap.New), have)) == 0 {
+				return &swap
+			}
+		}
+	}
+	return nil
+}

@@ -351,7 +351,7 @@ func (s *search) keepsMeaning(w writer, links locator.Locator) bool {
 		return false
 	}
 	for _, state := range s.Finding.States {
-		if !s.Call.Acts() && slices.Contains(match.Marks(w.old), state.Mark) && !words.KeepsState(append(words.SplitName(links.String()), words.Split(text)...), state.Words) {
+		if !s.Call.Acts() && slices.Contains(match.Marks(w.old), state.Mark) && !words.KeepsState(words.SplitNumbered(links.String()), state.Words) {
 			return false
 		}
 	}

@@ -85,7 +85,7 @@ func (m Mark) HoldsData() bool { return m.Attribute != "class" && !m.Names() }
 
 // Says returns the words of a mark that the classes beside it do not have: "done" for task--done beside task.
 func (m Mark) Says(classes []string) []string {
-	own := append(words.SplitName(m.Value), slices.DeleteFunc(words.Split(m.Value), func(word string) bool { return !words.Numeric(word) })...)
+	own := words.SplitNumbered(m.Value)
 	if m.Value == "" || m.Value == "true" {
 		own = words.SplitName(m.Attribute)
 	}

@@ -115,12 +115,65 @@ func tasks(class string) string {
 
 const anInvoice = `class="invoice"`
 
-// In each of these the locator is also the check, and the page is wrong.
+// bug is a page that is wrong, with a step that it breaks.
+type bug struct {
+	written, body string
+	call          probe.Call
+}
+
+func mustStayRed(t *testing.T, bugs []bug) {
+	for _, c := range bugs {
+		for _, evidence := range []string{"a baseline", "the diff", "nothing"} {
+			if mended, f := repair(t, evidence, c.written, c.body, c.call); mended != "" {
+				t.Errorf("with %s, %s becomes %s: %s", evidence, c.written, mended, f.Reason())
+			}
+		}
+	}
+}
+
+func TestNoRepairTakesALookAlike(t *testing.T) {
+	form := `<form id="%s"><h2>%s</h2><label>%s <input name="%s"></label>%s</form>`
+	mustStayRed(t, []bug{
+		{`locator('#profile').getByRole('button', { name: 'Save' })`, fmt.Sprintf(form, "profile", "Profile", "Name", "name", "[[<button>Save</button>|]]") +
+			fmt.Sprintf(form, "security", "Security", "Code", "code", "<button>Save</button>"), click},
+		{`locator('#profile button')`, "[[" + fmt.Sprintf(form, "profile", "Profile", "Name", "name", "<button>Save</button>") + "|]]" +
+			fmt.Sprintf(form, "security", "Security", "Code", "code", "<button>Save</button>"), click},
+		{`locator('#profile .save')`, fmt.Sprintf(form, "profile", "Profile", "Name", "name", `[[<button class="save">Save</button>|]]`) +
+			fmt.Sprintf(form, "security", "Security", "Code", "code", `<button class="save">Save</button>`), click},
+		{`locator('#user-profile .save')`, fmt.Sprintf(form, "user-profile", "Profile", "Name", "name", `[[<button class="save">Save</button>|]]`) +
+			fmt.Sprintf(form, "user-security", "Security", "Code", "code", `<button class="save">Save</button>`), click},
+		{`locator('#row-7 .open')`, `<ul>[[<li id="row-7">Globex <button class="open">Open</button></li>|]]<li id="row-8">Initech <button class="open">Open</button></li></ul>`, click},
+		{`locator('.cart .product-name')`, `<div class="shelf"><b class="product-name">Blue mug</b></div><div class="cart">Cart [[<b class="product-name">Blue mug</b>|]]</div>`, hasText("Blue mug")},
+		{`locator('#cart').getByText('Blue mug')`, `<div id="shelf">Shelf <b>Blue mug</b></div>[[<div id="cart">Cart <b>Blue mug</b></div>|]]`, visible},
+		{`getByRole('heading', { name: 'Reports' })`, `<div class="breadcrumb"><a href="/">Home</a><span class="here">Reports</span></div>[[<h2>Reports</h2>|]]`, hasText("Reports")},
+		{`getByRole('tab', { name: 'Billing' })`, `<div class="sidebar"><a href="/">Home</a><a href="/billing">Billing</a></div><button role="tab">Team</button>[[<button role="tab">Billing</button>|]]`, click},
+		{`getByRole('button', { name: 'Help' })`, `[[<button>Help</button>|]]<footer><a href="/">Home</a><a href="/help">Help</a></footer>`, click},
+		{`getByTestId('delete-3')`, `<ul><li>Two <button data-testid="delete-2">Delete</button></li>[[<li>Three <button data-testid="delete-3">Delete</button></li>|]]</ul>`, click},
+		{`getByText('Buy milk')`, `<ul><li id="first">Walk the dog</li><li id="second">Buy milk</li>[[|<li id="third">Buy milk</li>]]</ul>`, visible},
+		{`getByRole('row', { name: 'INV-7' })`, `<table><tr class="odd"><td>INV-7</td><td>Globex</td></tr>[[|<tr class="even"><td>INV-7</td><td>Globex</td></tr>]]</table>`, visible},
+		{`getByRole('button', { name: 'Pay' })`, `<button id="pay">Pay</button>[[|<button id="again">Pay</button>]]`, click},
+		{`getByText('Saved')`, `<div role="status">Saved</div>[[|<div role="alert">Error: the attachment was not saved</div>]]`, visible},
+		{`locator('#total')`, `<p>Subtotal <b id="subtotal">((42 euros due))</b></p>[[<p>Total <b id="total">((42 euros due))</b></p>|]]`, hasText("42 euros due")},
+		{`getByRole('alert')`, `<p class="hint">Enter a valid email</p>[[<div role="alert">Enter a valid email</div>|]]`, hasText("Enter a valid email")},
+		{`getByRole('option', { name: 'Austria' })`, `<ul role="listbox"><li role="option">Argentina</li><li role="option">[[Austria|Australia]]</li><li role="option">Belgium</li></ul>`, click},
+		{`getByRole('link', { name: 'Report 2025' })`, `<a href="/r/1">Report 2024</a>[[<a href="/r/2">Report 2025</a>|]]`, click},
+		{`getByLabel('Billing address')`, `<label>Shipping address <input name="ship"></label>[[<label>Billing address <input name="bill"></label>|]]`, fill},
+		{`getByLabel('Confirm password')`, `<label>Password <input name="one"></label>[[<label>Confirm password <input name="two"></label>|]]`, fill},
+	})
+}
+
+func TestNoRepairFollowsABrokenLabel(t *testing.T) {
+	var bugs []bug
+	for _, label := range []string{"Bestellung aufgeben", "TODO", "Button", "Subimt order", "Complte purchase", "Place or…", "Place order undefined", "{label}"} {
+		bugs = append(bugs, bug{`getByRole('button', { name: 'Place order', exact: true })`, `<button id="order">[[Place order|` + label + `]]</button>`, click})
+	}
+	mustStayRed(t, append(bugs,
+		bug{`getByLabel('Email')`, `[[<label>Email <input name="email" placeholder="Email"></label>|<label for="mail">Email</label><input name="email" placeholder="Email">]]`, fill}))
+}
+
+// In each of these the locator is also the check.
 func TestNoRepairDropsWhatALocatorChecks(t *testing.T) {
-	for _, c := range []struct {
-		written, body string
-		call          probe.Call
-	}{
+	mustStayRed(t, []bug{
 		{`getByRole('row').filter({ hasText: 'Paid' }).getByRole('button')`, invoices(anInvoice, "[[Paid|Overdue]]"), click},
 		{`getByRole('row').filter({ hasText: 'Shipped' }).getByRole('button')`, invoices(anInvoice, "[[Shipped|Packed]]"), click},
 		{`getByRole('row').filter({ hasText: 'Paid' })`, invoices(anInvoice, "[[Paid|]]"), visible},
@@ -158,13 +211,7 @@ func TestNoRepairDropsWhatALocatorChecks(t *testing.T) {
 		{`getByRole('link', { name: 'Priya Nair' })`, `<ul><li><a href="/1">Omar Haddad</a></li><li><a href="/2">Priya[[ Nair|]]</a></li></ul>`, click},
 		{`getByRole('dialog', { name: 'Edit user' }).getByRole('button')`, `<dialog aria-label="[[Edit|Delete]] user"><button>OK</button></dialog>`, click},
 		{`getByRole('dialog').filter({ hasText: 'Remove Omar' }).getByRole('button')`, `<dialog><p>Remove [[Omar|Priya]] from the team?</p><button>OK</button></dialog>`, click},
-	} {
-		for _, evidence := range []string{"a baseline", "the diff", "nothing"} {
-			if mended, f := repair(t, evidence, c.written, c.body, c.call); mended != "" {
-				t.Errorf("with %s, %s becomes %s: %s", evidence, c.written, mended, f.Reason())
-			}
-		}
-	}
+	})
 }
 
 func TestARepairKeepsWhatALocatorChecks(t *testing.T) {

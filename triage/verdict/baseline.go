@@ -202,10 +202,11 @@ func (scene Scene) Unchanged() bool {
 
 // claim says what changed about an element.
 func claim(old, now *page.Element) string {
-	switch was, is := old.Wording(), now.Wording(); {
-	case !words.Same(was, is) && was != "" && is != "" && old.Role == now.Role:
+	was, is := old.Wording(), now.Wording()
+	switch reworded := was != is && !words.Same(was, is); {
+	case reworded && was != "" && is != "" && old.Role == now.Role:
 		return fmt.Sprintf("the %s now reads %s", old, page.Quote(is))
-	case !words.Same(was, is) && was+is != "":
+	case reworded:
 		return fmt.Sprintf("the %s is now the %s", old, now)
 	case kind(old) != kind(now):
 		return fmt.Sprintf("the %s is now a %s", old, kind(now))

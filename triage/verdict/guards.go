@@ -249,11 +249,34 @@ func (scene Scene) guardStep(f *Finding) {
 			f.object(Broken, "the %s is covered by the %s", target, cover[0])
 		}
 	}
+	if !call.TakesList() {
+		scene.guardOthers(f, target)
+	}
 	if scene.atLogin() {
 		f.object(Broken, "the test was sent to the sign-in page, %s", scene.Place)
 	}
 	if len(scene.Trouble) > 0 && (scene.Before != nil || !f.Firm) {
 		f.object(Doubt, "%s", scene.Trouble[0])
+	}
+}
+
+// guardOthers looks at what else a locator has come to match. A narrower one would look away from it.
+func (scene Scene) guardOthers(f *Finding, target *page.Element) {
+	for _, other := range scene.Found() {
+		one, twin := match.Record(target), match.Record(other)
+		switch {
+		case !scene.Call.Strict || other.Holds(target) || target.Holds(other) || !other.Is(page.Visible):
+			continue
+		case one != nil && twin != nil && one != twin && one.Up == twin.Up && one.Text == twin.Text:
+			f.object(Broken, "the %s is shown twice", one)
+		case other.Up == target.Up && other.Tag == target.Tag && other.Wording() == target.Wording() && target.Wording() != "":
+			f.object(Doubt, "it now stands beside its very twin")
+		case words.TellsOfFailure(other.Text) && !words.TellsOfFailure(target.Text) && inMessage(other):
+			f.object(Doubt, "the page also says %s", page.Quote(other.Text))
+		default:
+			continue
+		}
+		return
 	}
 }
 

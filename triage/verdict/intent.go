@@ -3,6 +3,7 @@ package verdict
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -292,7 +293,7 @@ func (q inquiry) weigh(guesses []guess, index int) Finding {
 	f := Finding{Targets: g.targets, Scope: g.scope, Claim: fmt.Sprintf("%s is now the %s", q.subject(), e)}
 	f.points = 3 * (min(g.total, 1.2) - 0.15)
 	alone := func(has func(guess) bool) bool {
-		return has(g) && !slices.ContainsFunc(guesses, func(other guess) bool { return other.Element != e && has(other) })
+		return has(g) && !slices.ContainsFunc(guesses, func(other guess) bool { return other.Element != e && other.Kind > g.Kind-0.5 && has(other) })
 	}
 	if g.diff.strength > 0 && alone(func(o guess) bool { return 4*o.diff.strength > 3*g.diff.strength && o.total > g.total-0.08 }) {
 		g.diff.creditTo(&f)
@@ -304,8 +305,8 @@ func (q inquiry) weigh(guesses []guess, index int) Finding {
 	case q.intent.Wording != "" && alone(func(o guess) bool { return o.Words == 1 && o.Kind > 0 && o.Element.Is(page.Visible) }):
 		f.credit(1.6, "it alone reads %s", page.Quote(g.Wording))
 		// A link of the same name in a menu or footer may always have been there.
-		moved := g.Kind < 1 && e.Role == "link" && e.Closest("navigation", "contentinfo", "banner") != nil
-		unlike := q.intent.Role != "" && e.Role == "" && !q.Call.ChecksText() && !e.Is(page.Pointer)
+		moved := g.Kind < 1 && e.Role == "link" && inFurniture(e)
+		unlike := q.intent.Role != "" && e.Role == "" && !e.Is(page.Pointer)
 		f.Firm = f.Firm || !unlike && (added != nil || !moved && !slices.ContainsFunc(q.changes, fediff.Change.Deleted))
 		f.Early = f.Early || added != nil
 	case change == words.Corrected && alone(func(o guess) bool { return o.Words >= g.Words-0.1 && o.Kind > 0 }):
@@ -375,6 +376,9 @@ func (q inquiry) guard(f *Finding, g guess) {
 	if (&page.Element{Role: q.intent.Role, Tag: q.intent.Tag}).Control() {
 		q.guardOperable(f, q.units, e)
 	}
+	if q.Chain[q.at].Method == locator.Label {
+		guardLabelled(f, q.Page, e, q.intent.Wording)
+	}
 	q.guardStates(f, g)
 	if q.Call.TakesList() && len(g.scope) < len(match.Peers(e)) && !g.Kept && len(f.States) == 0 {
 		f.object(Doubt, "it would leave out other entries of the same list")
@@ -386,23 +390,37 @@ func (q inquiry) guard(f *Finding, g guess) {
 	q.guardStep(f)
 }
 
-// withinContext reports whether the containers that the selector names are still around e, in some spelling.
+// withinContext reports whether the containers that the selector names are still around e, in some spelling. A name that
+// differs in a word or a number may be another form's or another row's.
 func (q inquiry) withinContext(e *page.Element) bool {
 	var around []string
 	for at := range e.Upwards() {
-		around = append(around, words.SplitName(strings.Join(match.Identifiers(q.Page, at), " ")+" "+at.Attrs["class"])...)
+		around = slices.Concat(around, match.Vocabulary(nil, at), words.SplitNumbered(strings.Join(match.Identifiers(q.Page, at), " ")))
 	}
-	wanted := match.ClassWords(strings.Join(q.intent.Context, " "))
-	return len(wanted) == 0 || words.Covers(around, wanted) >= 0.5
+	return len(q.intent.Context) == 0 || words.Covers(around, words.SplitNumbered(strings.Join(q.intent.Context, " "))) > 0.85
 }
 
 // telling reports whether an expected text is a message that the last action brought, which no bystander would show.
+// A figure may well stand in two places, as a total and a subtotal do.
 func (q inquiry) telling(e *page.Element) bool {
-	spelt := slices.DeleteFunc(words.Split(q.Call.Texts[0].String), words.Numeric)
-	if len(spelt) < 2 || q.Previous == nil || q.Call.TakesList() {
+	expected := q.Call.Texts[0].String
+	spelt := slices.DeleteFunc(words.Split(expected), words.Numeric)
+	if len(spelt) < 2 || q.Previous == nil || q.Call.TakesList() || words.HasNumber(expected) && !inMessage(e) {
 		return false
 	}
-	return !slices.ContainsFunc(q.Previous.Elements, q.shows) && len(e.Text) < 3*len(q.Call.Texts[0].String)+40
+	return !slices.ContainsFunc(q.Previous.Elements, q.shows) && len(e.Text) < 3*len(expected)+40
+}
+
+var furniture = regexp.MustCompile(`(?i)nav|sidebar|menu|footer|breadcrumb`)
+
+// inFurniture reports whether an element lies in what every page of a site has.
+func inFurniture(e *page.Element) bool {
+	for at := range e.Upwards() {
+		if slices.Contains(landmarks, at.Role) && at.Role != "main" || e.Depth-at.Depth < 5 && at != e && furniture.MatchString(at.Attrs["class"]+at.Attrs["id"]) {
+			return true
+		}
+	}
+	return false
 }
 
 // amongMatches settles a locator that has come to match several elements.

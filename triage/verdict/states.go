@@ -148,14 +148,11 @@ func stateMarkup(units *match.Units, e *page.Element) []string {
 	const mostParts = 30
 	var all []string
 	for _, part := range units.Page.Elements[units.Top(e).Index:min(e.End, e.Index+mostParts)] {
-		all = slices.Concat(all, match.ClassWords(part.Attrs["class"]), words.SplitName(strings.Join(part.States(), " ")+" "+part.Look))
+		all = slices.Concat(all, words.SplitNumbered(strings.Join(append(part.States(), part.Attrs["class"], part.Look), " ")))
 		for name, value := range part.Attrs {
 			if name != "class" && value != "false" && (strings.HasPrefix(name, "data-") || value == "" || value == "true") {
 				all = append(all, words.Split(name+" "+value)...)
 			}
-		}
-		for _, class := range part.Classes() {
-			all = append(all, slices.DeleteFunc(words.Split(class), func(word string) bool { return !words.Numeric(word) })...)
 		}
 	}
 	return all

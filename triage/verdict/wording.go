@@ -28,6 +28,9 @@ func (scene Scene) guardLabels(f *Finding, pairing *match.Pairing, m match.Match
 			return
 		}
 	}
+	if guardLabelled(f, scene.Page, now, old.Label) {
+		return
+	}
 	// What an assertion reads, it judges itself.
 	if scene.Call.ChecksText() || scene.Call.TakesList() || !old.Control() && len(old.Text) >= 200 {
 		return
@@ -61,6 +64,17 @@ func (scene Scene) guardLabels(f *Finding, pairing *match.Pairing, m match.Match
 		diff: supported, marks: now.Role != "option" && (m.Identifier != "" || sharesWording(pairing, m, related)),
 		unlike: named(after, is) && !named(before, is) && len(words.Novel(was, is)) > 0,
 	})
+}
+
+// guardLabelled objects to a field whose label is still on the page and no longer belongs to it, and reports whether it has.
+func guardLabelled(f *Finding, snapshot *page.Snapshot, e *page.Element, label string) bool {
+	stray := e.Label == "" && (e.Tag == "input" || e.Tag == "select" || e.Tag == "textarea") && slices.ContainsFunc(snapshot.Elements, func(other *page.Element) bool {
+		return other.Tag == "label" && other.Is(page.Visible) && words.Same(other.Text, label)
+	})
+	if stray {
+		f.object(Broken, "the label %s is no longer tied to its field", page.Quote(label))
+	}
+	return stray
 }
 
 func sharesWording(pairing *match.Pairing, m match.Match, contentCounts bool) bool {
@@ -111,8 +125,10 @@ func (scene Scene) guardRewording(f *Finding, was, is string, change words.Chang
 	case was == "":
 	case words.BreaksOff(was, is):
 		f.object(Broken, "the page shows %s, without the rest of %s", page.Quote(is), page.Quote(was))
-	case name != "" && change == words.Rephrased && !target.Is(page.Editable):
+	case name != "" && (change == words.Rephrased && !target.Is(page.Editable) || target.Role == "option"):
 		f.object(Doubt, "it no longer says %s", page.Quote(name))
+	case words.OtherLanguage(was, is):
+		f.object(Doubt, "it was %s, and now seems to be in another language", page.Quote(was))
 	case scene.Call.Points() && scene.Call.Method != "hover" && !plain && !operable(target) && (f.Was == nil || operable(f.Was)):
 		f.object(Broken, "nothing that can be clicked reads %s any more, and the %s stands in its place", page.Quote(was), target)
 	case message && words.HasNumber(was) != words.HasNumber(is):

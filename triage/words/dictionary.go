@@ -28,6 +28,25 @@ func Known(word string) bool {
 	return found
 }
 
+// meantFor returns the English word that an unknown one would be with two letters swapped or an inner one put back, or "".
+// Short words are too close to each other to tell.
+func meantFor(word string) string {
+	if len(word) < 6 || len(word) > 16 || Known(word) || Known(stem(word)) {
+		return ""
+	}
+	for i := 1; i < len(word)-1; i++ {
+		if swapped := word[:i] + word[i+1:i+2] + word[i:i+1] + word[i+2:]; Known(swapped) {
+			return swapped
+		}
+		for letter := 'a'; letter <= 'z'; letter++ {
+			if longer := word[:i] + string(letter) + word[i:]; Known(longer) {
+				return longer
+			}
+		}
+	}
+	return ""
+}
+
 var (
 	generatedShape = regexp.MustCompile(`^(css|sc|jss|jsx|svelte|emotion|ember|mui|radix|headlessui|react-aria|rc|ng|cdk|mat|el|downshift|react-select|pv|vid|yui|ext|gwt)\b.*\d` +
 		`|^(css|sc|svelte|emotion|jsx|ng)-|^jss\d|^_ng|^ember\d|^data-v-|[:«]r\w*[:»]|^_r_|\d{3,}|_\d+$|^makeStyles-`)

@@ -29,7 +29,7 @@ const (
 
 var (
 	rawKey    = regexp.MustCompile(`^[\w-]*[a-zA-Z]([.:][a-zA-Z][\w-]*)+$|^[a-zA-Z]+(_[a-zA-Z0-9]+)+$|^[a-z]+([A-Z][a-z]+)+$`)
-	rawInside = regexp.MustCompile(`\b(undefined|null|NaN|Invalid Date)\b|\[object \w+\]|\{\{|\}\}|[$%]?\{\w+\}|%[sd]\b|&#?\w+;|�|Ã.|â€|(?i:missing translation|translation missing|lorem ipsum)|\b[a-z]+\.[a-z]+[_.][a-z_.]+\b|</?[a-z]+>|\?\?\w|\?\?\?|^__\w+|^\[[\w.]+\]$`)
+	rawInside = regexp.MustCompile(`\b(undefined|null|NaN|Invalid Date)\b|\[object \w+\]|\{\{|\}\}|[$%]?\{\w+\}|%[sd]\b|&#?\w+;|�|Ã.|â€|(?i:missing translation|translation missing|lorem ipsum)|\b[a-z]+\.[a-z]+[_.][a-z_.]+\b|</?[a-z]+>|\?\?\w|\?\?\?|^__\w+|^\[[\w.]+\]$|\b(TODO|TBD|FIXME)\b|^(?i:x{3,}|button|label|placeholder)$`)
 	number    = regexp.MustCompile(`-?[$€£¥]?\d+(?:[.,]\d+)*%?`)
 )
 
@@ -68,6 +68,11 @@ func Compare(old, now string) (change Change, was, is string) {
 	}
 	if spelling != Unchanged && len(gone) == 1 && len(come) == 1 {
 		return spelling, was, is
+	}
+	for _, word := range come {
+		if meant := meantFor(word); meant != "" && slices.ContainsFunc(before, Known) {
+			return NearMiss, meant, word
+		}
 	}
 	a, b := essence(before), essence(after)
 	lost, gained := unmatched(a, b), unmatched(b, a)
@@ -176,5 +181,16 @@ func LostName(old, now string) string {
 
 // BreaksOff reports whether a text now ends where a value should follow, as "Welcome back," does.
 func BreaksOff(old, now string) bool {
+	if stump := strings.TrimRight(now, ".…"); strings.HasSuffix(now, "…") || strings.HasSuffix(now, "...") {
+		return strings.HasPrefix(old, stump) && len(Without(Split(stump), Split(old))) > 0 // cut inside a word
+	}
 	return len(Split(now)) < len(Split(old)) && looseEnd.MatchString(now) && strings.HasPrefix(old, strings.TrimRight(now, " .!?)"))
+}
+
+// OtherLanguage reports whether an English text has become one without a word of English.
+func OtherLanguage(old, now string) bool {
+	was, is := slices.DeleteFunc(Split(old), Numeric), slices.DeleteFunc(Split(now), Numeric)
+	unknown := func(word string) bool { return !Known(word) }
+	return len(was) > 0 && !slices.ContainsFunc(was, unknown) && !slices.ContainsFunc(is, Known) &&
+		(len(is) > 1 || strings.ContainsFunc(now, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }))
 }

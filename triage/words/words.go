@@ -15,6 +15,9 @@ func SplitName(name string) []string {
 	return slices.DeleteFunc(split(name, true), Numeric)
 }
 
+// SplitNumbered is SplitName with the numbers kept.
+func SplitNumbered(name string) []string { return split(name, true) }
+
 func split(text string, atCase bool) []string {
 	var found []string
 	start, previous := -1, rune(0)

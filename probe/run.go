@@ -130,7 +130,7 @@ func (s *Suite) Run(ctx context.Context, run Run) (*Outcome, error) {
 var noBrowser = regexp.MustCompile(`browserType\.(launch|connect)\w*:`)
 
 func (s *Suite) execute(ctx context.Context, run Run) (*Outcome, error) {
-	scratch, err := os.MkdirTemp("", s.scratchPrefix())
+	scratch, err := s.Scratch()
 	if err != nil {
 		return nil, err
 	}

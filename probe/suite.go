@@ -174,6 +174,9 @@ func (s *Suite) scratchPrefix() string {
 	return fmt.Sprintf("darn-%x-", sum[:4])
 }
 
+// Scratch makes a temporary folder that RemoveLeftovers knows.
+func (s *Suite) Scratch() (string, error) { return os.MkdirTemp("", s.scratchPrefix()) }
+
 // RemoveLeftovers removes the temporary configs and folders of runs that were killed. The caller holds the suite's lock.
 func (s *Suite) RemoveLeftovers() {
 	for prefix, folder := range map[string]string{SiblingPrefix: filepath.Dir(s.config), s.scratchPrefix(): os.TempDir()} {

@@ -39,7 +39,17 @@ func (s *Styles) Markdown(source string, width int) ([]string, error) {
 		from = code[1]
 	}
 	safe.WriteString(plain.Text(text[from:]))
-	return strings.Split(strings.Trim(strings.ReplaceAll(safe.String(), "\t", "  "), "\n"), "\n"), nil
+	lines := strings.Split(strings.Trim(strings.ReplaceAll(safe.String(), "\t", "  "), "\n"), "\n")
+	// Glamour's highlighter knows no palette of ours, so the lines of a diff, which it indents as code, are painted here.
+	for i, line := range lines {
+		switch bare := colourCode.ReplaceAllString(line, ""); {
+		case strings.HasPrefix(bare, "  +"):
+			lines[i] = s.Good(bare)
+		case strings.HasPrefix(bare, "  -") && !strings.HasPrefix(bare, "  --"):
+			lines[i] = s.Bad(bare)
+		}
+	}
+	return lines, nil
 }
 
 // markdownStyle starts from Glamour's plain style, whose code blocks need no process-wide palette.
@@ -47,6 +57,7 @@ func (s *Styles) markdownStyle() ansi.StyleConfig {
 	style := styles.ASCIIStyleConfig
 	style.Document.Margin = new(uint(0))
 	style.Table = ansi.StyleTable{CenterSeparator: new("┼"), ColumnSeparator: new("│"), RowSeparator: new("─")}
+	style.HorizontalRule.Format = "\n────────\n"
 	style.BlockQuote.Indent, style.BlockQuote.IndentToken = new(uint(2)), new(" ") // Glamour takes a token for one cell
 	if s.Profile == termenv.Ascii {
 		return style

@@ -50,7 +50,7 @@ func (s *Session) Editing(files ...string) (done func() (changed bool, err error
 		if len(changed) == 0 {
 			return false, nil
 		}
-		s.releaseHolds() // they stand at lines that may have moved
+		s.releaseAsides() // they stand at lines that may have moved
 		s.request(func() { s.takeIn(changed) })
 		return true, errors.Join(s.saveHandEdits(s.handEdits), s.readSource())
 	}, nil

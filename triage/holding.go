@@ -11,13 +11,22 @@ import (
 	"github.com/darn-dev/darn/triage/store"
 )
 
-// hold is a run that keeps a page open for a person.
-type hold struct {
+// aside is what a person keeps open beside the session's own runs: a held page, or a trace viewer.
+type aside struct {
 	*mend.Held
 	release context.CancelFunc
 }
 
-func (h *hold) Close() { h.release() }
+func (a *aside) Close() { a.release() }
+
+// register has the session end an aside when it has to, and wait until ended is called.
+func (s *Session) register(a *aside) (ended func()) {
+	s.with(func() { s.asides[a] = true })
+	return func() {
+		a.release()
+		s.change("", func() { delete(s.asides, a) })
+	}
+}
 
 // Hold reruns a test up to a proposal's step, and keeps the page open there. Proofs go on meanwhile.
 func (s *Session) Hold(ctx context.Context, id string) (HeldPage, error) {
@@ -26,10 +35,10 @@ func (s *Session) Hold(ctx context.Context, id string) (HeldPage, error) {
 		return nil, err
 	}
 	wanted, release := context.WithCancel(context.WithoutCancel(ctx))
-	h, ready, ended := &hold{release: release}, make(chan *mend.Held, 1), make(chan error, 1)
-	s.with(func() { s.holds[h] = true })
+	h, ready, ended := &aside{release: release}, make(chan *mend.Held, 1), make(chan error, 1)
+	unregister := s.register(h)
 	go func() {
-		defer s.change("", func() { delete(s.holds, h) })
+		defer unregister()
 		ended <- s.keepOpen(wanted, proposal, tests, ready)
 	}()
 	select {
@@ -77,20 +86,20 @@ func (s *Session) keepOpen(wanted context.Context, proposal store.Proposal, test
 	return err
 }
 
-// releaseHolds lets go of the held pages.
-func (s *Session) releaseHolds() {
+// releaseAsides lets go of the held pages and the trace viewers.
+func (s *Session) releaseAsides() {
 	s.with(func() {
-		for h := range s.holds {
+		for h := range s.asides {
 			h.release()
 		}
 	})
 }
 
-// endHolds also waits for their runs to end, and reports whether there were any.
-func (s *Session) endHolds() (some bool) {
+// endAsides also waits for their processes to end, and reports whether there were any.
+func (s *Session) endAsides() (some bool) {
 	s.with(func() {
-		for len(s.holds) > 0 {
-			for h := range s.holds {
+		for len(s.asides) > 0 {
+			for h := range s.asides {
 				h.release()
 			}
 			some = true

@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/darn-dev/darn/probe"
 	"github.com/darn-dev/darn/triage/store"
@@ -31,7 +32,12 @@ func (s *Session) testOf(id string) (store.Proposal, []probe.Test, error) {
 // Trace reruns a proposal's test with tracing on, and serves the trace in Playwright's viewer until ctx ends. A trace
 // holds all that the test typed, so it is kept no longer.
 func (s *Session) Trace(ctx context.Context, id string, serving func(address string)) error {
-	folder, err := os.MkdirTemp("", "darn-trace-")
+	if _, err := s.open(); err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer s.register(&aside{release: stop})()
+	folder, err := s.suite.Scratch()
 	if err != nil {
 		return err
 	}
@@ -59,7 +65,7 @@ func (s *Session) RerunHeaded(ctx context.Context, id string) (why string, err e
 	}
 	for _, t := range tests {
 		if result := outcome.First(t); !result.Green() {
-			return s.options.Redactor.String(failure(result)), nil
+			return s.options.Redactor.String(strings.TrimRight(failure(result), ":.")), nil
 		}
 	}
 	return "", nil

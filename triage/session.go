@@ -85,7 +85,7 @@ type Session struct {
 	due         int  // requests for work that are not yet done
 	notices     []string
 	undo        map[string][]undoStep // by author
-	holds       map[*hold]bool
+	asides      map[*aside]bool
 	links       Links
 	patch       string
 	state       *State // nil after a change
@@ -99,7 +99,7 @@ func New(options Options) *Session {
 	s := &Session{
 		options: options, started: now, id: now.UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:4]), wake: make(chan struct{}, 1),
 		phase: Preparing, byID: map[string]*test{}, reach: map[string][]locator.Site{}, subscribers: map[*func(Event)]bool{}, due: 1,
-		undo: map[string][]undoStep{}, holds: map[*hold]bool{},
+		undo: map[string][]undoStep{}, asides: map[*aside]bool{},
 	}
 	s.changes = sync.NewCond(&s.mu)
 	return s
@@ -107,13 +107,13 @@ func New(options Options) *Session {
 
 // Run prepares, probes and proves. If the session is attended, it then serves decisions until ctx ends.
 func (s *Session) Run(ctx context.Context) error {
-	defer context.AfterFunc(ctx, s.releaseHolds)()
+	defer context.AfterFunc(ctx, s.releaseAsides)()
 	err := s.prepare(ctx)
 	for err == nil {
 		var due int
 		s.with(func() { due = s.due })
 		// Some suites cannot run twice at once, such as one whose setup takes a port. A held page then gives way.
-		if err = s.work(ctx); err != nil && ctx.Err() == nil && s.endHolds() {
+		if err = s.work(ctx); err != nil && ctx.Err() == nil && s.endAsides() {
 			err = s.work(ctx)
 		}
 		if err != nil {
@@ -334,7 +334,7 @@ func (s *Session) work(ctx context.Context) error {
 
 // Close takes back unproved edits, and saves the run with its evidence page. Call it once Run has returned.
 func (s *Session) Close() error {
-	s.endHolds()
+	s.endAsides()
 	s.running.Lock()
 	defer s.running.Unlock()
 	if s.tree == nil {

@@ -3,7 +3,9 @@ package tui
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/triage"
 	"github.com/darn-dev/darn/triage/store"
 	"github.com/darn-dev/darn/tui/layout"
@@ -20,7 +22,8 @@ type breaksView struct {
 	// highlight is this viewer's candidate in the selected proposal. It is kept as text, as the model's answer
 	// may reorder the candidates while the person reads.
 	highlight string
-	reveal    bool // the next frame scrolls to the highlight
+	// following are the tests that this viewer has let go on, by accepting a candidate that darn would not.
+	following []store.TestRef
 }
 
 func newBreaksView(c *console) *breaksView {
@@ -40,7 +43,7 @@ func standingOf(p *store.Proposal) standing {
 	switch {
 	case p.Status == store.Accepted && p.Proof == store.Disproved:
 		return standing{"accepted, proof failed", Bad, true}
-	case p.Status == store.Accepted && p.Proof == store.Proving:
+	case p.Status == store.Accepted && p.Proof != store.Proved && p.ProofNote == "":
 		return standing{"accepted, proving", Good, true}
 	case p.Status == store.Accepted && p.Proof != store.Proved:
 		return standing{"accepted, unproved", Warn, true}
@@ -60,6 +63,44 @@ func standingOf(p *store.Proposal) standing {
 		return standing{"rot, " + string(p.Proof), Good, false}
 	}
 	return standing{"rot", Good, false}
+}
+
+// legend explains the marks of the list, below the keys.
+func (v *breaksView) legend(width int) (lines []string) {
+	for _, mark := range [][2]string{
+		{v.st.Good("○ rot         "), "The same element under another address. It is proved once its test passes with the edit in plain Playwright."},
+		{v.st.Warn("? doubtful    "), "There is too little evidence. Accepting lets the test go on."},
+		{v.st.Bad("! likely bug  "), "The element is gone, or its page is wrong. A repair would hide that."},
+		{v.st.Good("✓ accepted    "), "Only what you accept, and darn proves, is published."},
+	} {
+		lines = append(lines, layout.Hang(mark[0], v.st.Text, mark[1], width)...)
+	}
+	return v.section("Marks", width, lines)
+}
+
+// advice says what there is to do, for someone who has read no manual.
+func (v *breaksView) advice() string {
+	if len(v.shown) == 0 || v.filter.active() || v.deciding(action{}).off != "" {
+		return ""
+	}
+	proved, open := len(v.provedRot()), 0
+	for _, p := range v.shown {
+		if undecided(p) {
+			open++
+		}
+	}
+	var parts []string
+	if proved > 0 {
+		parts = append(parts, v.hint("A", "accepts "+plain.Count(proved, "proved repair")+"."))
+	}
+	switch {
+	case v.running():
+	case open > proved:
+		parts = append(parts, v.st.Dim(plain.Count(open-proved, "break")+" for you to judge:")+" "+v.hint("n", "goes to the next."))
+	case open == 0 && v.Host != nil:
+		parts = append(parts, v.st.Dim("All is decided:")+" "+v.hint("p", "shows what there is to "+v.finishWord()+"."))
+	}
+	return strings.Join(parts, "  ")
 }
 
 func (v *breaksView) selected() *store.Proposal {
@@ -84,6 +125,25 @@ func (v *breaksView) narrow() {
 	}
 	v.cursor.Move(0, len(v.shown))
 	v.arrive()
+}
+
+// followChain shows the next break of a test that has been let go on. It never takes the cursor off an undecided break, as
+// the next key may be meant for that one.
+func (v *breaksView) followChain(known map[string]*store.Proposal) {
+	for _, test := range v.following {
+		at := slices.IndexFunc(v.shown, func(p *store.Proposal) bool {
+			return known[p.ID] == nil && slices.ContainsFunc(p.Tests, func(other store.TestRef) bool { return other.Key() == test.Key() })
+		})
+		if at < 0 {
+			continue
+		}
+		v.following = nil
+		v.flash = v.st.Accent(fmt.Sprintf("“%s” goes on, to a break at %s.", test.Title, v.shown[at].Site))
+		if !undecided(v.selected()) {
+			v.move(at - v.cursor.Index)
+		}
+		return
+	}
 }
 
 func searchable(p *store.Proposal) []string {
@@ -141,8 +201,9 @@ func (v *breaksView) candidate(p *store.Proposal) int {
 func (v *breaksView) actions() []action {
 	all := v.decisions()
 	all = append(all, v.evidenceActions()...)
-	all = append(all, on("n", "next undecided break", func() {
-		if !v.next(undecided) {
+	all = append(all, on("n", "next break to judge", func() {
+		// What A would accept can wait until the rest has been seen.
+		if !v.next(func(p *store.Proposal) bool { return undecided(p) && !isProvedRot(p) }) && !v.next(undecided) {
 			v.flash = v.st.Dim("Nothing here is undecided.")
 		}
 	}))
@@ -176,7 +237,7 @@ func (v *breaksView) drawWaiting(area rect) []string {
 	var lines []string
 	switch {
 	case v.running():
-		lines = []string{v.busy("Breaks appear here as they are found, and can be reviewed while other tests run."), ""}
+		lines = []string{v.busy("Broken locators appear here, to be reviewed while other tests run."), ""}
 	case v.state.Phase != triage.Stopped:
 		lines = []string{v.st.Text("No broken locator was found."), ""}
 	}

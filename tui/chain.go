@@ -33,15 +33,22 @@ func changedPart(chain, other string) string {
 	return "…" + strings.Join(parts[same:], "")
 }
 
-// brokenPart is a proposal's locator if it fits, and else starts at the link that most likely broke.
+var roleAndName = regexp.MustCompile(`\.?getByRole\(['"](\w+)['"], \{ name: (.+?)(?:, exact: true)? \}\)`)
+
+// brokenPart is a proposal's locator if it fits. Otherwise it starts at the link that most likely broke and, if that is
+// still too long, gives up syntax before it gives up the name.
 func brokenPart(p *store.Proposal, width int) string {
-	switch {
-	case layout.Width(p.Locator) <= width:
-		return p.Locator
-	case p.Choice() != nil:
-		return changedPart(p.Locator, p.Choice().Locator)
+	text := p.Locator
+	if other := text; layout.Width(text) > width {
+		if p.Choice() != nil {
+			other = p.Choice().Locator
+		}
+		text = changedPart(text, other)
 	}
-	return changedPart(p.Locator, p.Locator)
+	if layout.Width(text) > width {
+		text = strings.TrimSpace(roleAndName.ReplaceAllString(text, " $1 $2"))
+	}
+	return text
 }
 
 // foldChain breaks a long chain between links and before options, which reads better than at the last space that fits.

@@ -70,12 +70,13 @@ type console struct {
 	byID   map[string]*store.Proposal
 	others []person
 
-	tabs    []tab
-	active  int
-	breaks  *breaksView
-	tests   *tableView
-	people  *tableView
-	version int // counts changes of state
+	tabs      []tab
+	active    int
+	breaks    *breaksView
+	tests     *tableView
+	people    *tableView
+	version   int // counts changes of state
+	noticedAt int // the count of key presses when the last news came
 }
 
 func newConsole(s *shell, options Options) *console {
@@ -132,8 +133,9 @@ func (c *console) refresh() {
 	now := c.Engine.State()
 	// News takes the status line back from the answer to the last key.
 	if now.Links != c.state.Links || len(now.Notices) != len(c.state.Notices) || now.Err != nil && c.state.Err == nil {
-		c.flash = ""
+		c.flash, c.noticedAt = "", c.presses
 	}
+	known := c.byID
 	c.state = now
 	c.byID = make(map[string]*store.Proposal, len(c.state.Proposals))
 	for i := range c.state.Proposals {
@@ -145,6 +147,7 @@ func (c *console) refresh() {
 		c.flash = c.st.Accent(c.others[len(c.others)-1].name + " joined. Press w to see who may decide.")
 	}
 	c.breaks.narrow()
+	c.breaks.followChain(known)
 	c.fillPeople()
 	if c.current() == c.tests {
 		c.fillTests()
@@ -263,19 +266,31 @@ func (c *console) tabLine(width int) string {
 }
 
 func (c *console) status() string {
-	switch notices := c.state.Notices; {
+	var advice string
+	if c.top() == c.breaks {
+		advice = c.breaks.advice()
+	}
+	switch {
 	case c.state.Err != nil:
 		return c.st.Bad("✗ (m for more) " + c.state.Err.Error())
 	case c.state.Links.PullRequest != "":
 		return c.st.Good("Published: ") + c.link(c.state.Links.PullRequest)
 	case c.Room.Invite != "" && len(c.others) == 0:
 		return c.st.Dim("To join: ") + c.st.Code(c.Room.Invite)
-	case len(notices) > 1:
-		return layout.Spread(c.st.Dim(notices[len(notices)-1]), c.hint("m", fmt.Sprintf("+%d", len(notices)-1)), c.width-2)
-	case len(notices) == 1:
-		return c.st.Dim(notices[0])
+	case len(c.state.Notices) == 0:
+		return advice
 	}
-	return ""
+	notice := c.st.Dim(c.state.Notices[len(c.state.Notices)-1])
+	if more := len(c.state.Notices) - 1; more > 0 {
+		notice = layout.Spread(notice, c.hint("m", fmt.Sprintf("+%d", more)), min(layout.Width(notice)+7, c.width-2))
+	}
+	switch {
+	case advice != "" && layout.Width(advice+notice) < c.width-4:
+		return layout.Spread(advice, notice, c.width-2)
+	case advice != "" && c.presses > c.noticedAt: // a notice keeps the line until a key shows that someone is there
+		return advice
+	}
+	return notice
 }
 
 func (c *console) openMessages() {
@@ -295,8 +310,8 @@ func (c *console) messages(width, progress int) (lines []string) {
 		lines = append(lines, layout.Hang(c.st.Accent("• "), c.st.Text, used, width)...)
 	}
 	for _, line := range c.log.last(progress) {
-		if !slices.Contains(c.state.Notices, line) {
-			lines = append(lines, layout.Hang("  ", c.st.Dim, line, width)...)
+		if text := strings.TrimLeft(line, " "); !slices.Contains(c.state.Notices, line) {
+			lines = append(lines, layout.Hang(layout.Gap(2+len(line)-len(text)), c.st.Dim, text, width)...)
 		}
 	}
 	return lines

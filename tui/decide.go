@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/darn-dev/darn/internal/plain"
@@ -39,11 +38,13 @@ func (v *breaksView) decisions() []action {
 		return onBreak(on(key, help, func() { v.decide(triage.Decision{Proposals: []string{p.ID}, Status: status}, done) }))
 	}
 	cycle := func(keys, help string, by int) action {
-		return on(keys, help, func() {
-			v.highlight, v.reveal = p.Candidates[(index+by+len(p.Candidates))%len(p.Candidates)].Locator, true
-		}).unless(len(p.Candidates) < 2, "There is no other candidate.")
+		return on(keys, help, func() { v.cycle(p, by) }).unless(len(p.Candidates) < 2, "There is no other candidate.")
 	}
-	edit := v.hostOnly(on("e", "edit the source", func() { v.editSource(p) })).unless(p.ID == "", nothingSelected)
+	edit := onBreak(v.hostOnly(on("e", "edit the source", func() { v.editSource(p) })))
+	inspect := onBreak(on("i", "type or pick a locator", func() { v.inspect(p) })).as("inspect")
+	if p.Verdict != store.Rot {
+		inspect = inspect.pinned()
+	}
 	if len(candidate.Edits) == 0 {
 		edit = edit.as("edit")
 	}
@@ -66,7 +67,7 @@ func (v *breaksView) decisions() []action {
 		applying(on("c", "choose it, but decide later", func() {
 			v.decide(triage.Decision{Proposals: []string{p.ID}, Status: store.Pending, Candidate: &index}, "Chose "+candidate.Locator+".")
 		})),
-		onBreak(on("i", "type or pick a locator", func() { v.inspect(p) })).as("inspect"),
+		inspect,
 	}
 }
 
@@ -77,11 +78,13 @@ func ids(proposals []*store.Proposal) (all []string) {
 	return all
 }
 
+func isProvedRot(p *store.Proposal) bool { return p.Verdict == store.Rot && p.Proof == store.Proved }
+
 // provedRot leaves out doubtful breaks even when their test went green: that does not show that the element is the same.
 // Like every key, it acts only on what the filter shows.
 func (v *breaksView) provedRot() (found []*store.Proposal) {
 	for _, p := range v.shown {
-		if undecided(p) && p.Verdict == store.Rot && p.Proof == store.Proved {
+		if undecided(p) && isProvedRot(p) {
 			found = append(found, p)
 		}
 	}
@@ -108,6 +111,9 @@ func (v *breaksView) accept(p *store.Proposal, locator string) {
 		if now := v.byID[p.ID]; now != nil {
 			for i, candidate := range now.Candidates {
 				if candidate.Locator == locator {
+					if p.Verdict != store.Rot {
+						v.following = append(v.following, p.Tests...)
+					}
 					v.decide(triage.Decision{Proposals: []string{p.ID}, Status: store.Accepted, Candidate: &i}, "Accepted.")
 					return
 				}
@@ -149,11 +155,11 @@ func (v *breaksView) decide(decision triage.Decision, done string) {
 		return
 	}
 	v.refresh()
-	done += " Press u to undo."
+	hint := " Press u to undo."
 	if p := v.selected(); (p == nil || !undecided(p)) && !v.next(undecided) && !v.filter.active() && v.Host != nil {
-		done = strings.TrimSuffix(done, ".") + ", or p to " + v.finishWord() + ": nothing is undecided."
+		hint = " All is decided: u to undo, p to " + v.finishWord() + "."
 	}
-	v.report(done, nil)
+	v.report(done+hint, nil)
 }
 
 // undo takes the cursor to what changed, so that the person sees what was undone.
@@ -230,8 +236,8 @@ func (v *breaksView) evidenceActions() []action {
 				}})
 		}).unless(shot == "", noShot),
 		open,
-		onHost(on("t", "open Playwright's trace", func() { v.trace(p) })).as("trace"),
-		onHost(on("R", "rerun the test headed", func() { v.rerunHeaded(p) })),
+		v.deciding(onHost(on("t", "open Playwright's trace", func() { v.trace(p) }))).as("trace"),
+		v.deciding(onHost(on("R", "rerun the test headed", func() { v.rerunHeaded(p) }))),
 		on("y", "copy the locator", func() { v.copy(text, text) }).unless(p.ID == "", nothingSelected),
 	}
 }

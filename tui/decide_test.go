@@ -77,7 +77,7 @@ func TestSelectionSurvivesChanges(t *testing.T) {
 func TestBreaksFillInWhileTestsRun(t *testing.T) {
 	all := sampleEngine().State().Proposals
 	d := host(t, sampleEngine(func(state *triage.State) { state.Phase, state.Proposals = triage.Probing, nil }), 80, 24)
-	d.sees("Breaks appear here", "pays by card")
+	d.sees("locators appear here", "pays by card")
 	d.engine.Change(func(state *triage.State) { state.Proposals = all[:1] })
 	d.sees("Pay now", "probing").hit("a").asked("accepted pay#0 by kim")
 }
@@ -228,4 +228,39 @@ func samplePulls(context.Context) ([]PullRequest, error) {
 		{Ref: "acme/shop#123", Title: "結帳 redesign", Author: "ana", Failing: []string{"smoke", "lint"}},
 		{Ref: "acme/shop#124", Title: "Move to Ant Design", Author: "bo", Failing: []string{"smoke"}},
 	}, nil
+}
+
+func TestCandidatesComeByElementAndStayBesideTheirSignals(t *testing.T) {
+	d := host(t, sampleEngine(), 80, 20).hit("j").sees("darn+model")
+	d.hit("l").sees("2/3", "▸ getByLabel('ギフトコード')", "name    ギフトコード")
+	d.hit("l").sees("3/3", "▸ getByPlaceholder", "role        textbox")
+	d.hit("a").asked("accepted coupon#1 by kim")
+}
+
+func TestTheStatusLineSaysWhatToDoOnceTheNoticeIsSeen(t *testing.T) {
+	d := host(t, sampleEngine(), 80, 24).sees("No model is set")
+	d.hit("n").sees("A accepts 2 proved repairs", "4 breaks for you to judge", "2/6")
+	d.hit("n").sees("4/6")
+	d.engine.Change(func(state *triage.State) { state.Notices = append(state.Notices, "The model gave no answer.") })
+	d.sees("The model gave no answer")
+}
+
+func TestTabGoesThroughTheTextsToPublish(t *testing.T) {
+	d := host(t, sampleEngine(), 80, 14).hit("p").sees("Draft pull request").lacks("Comment on")
+	d.until("the Markdown", func() bool { return len(d.top().(*publishView).preview.comment) > 0 })
+	d.hit("tab", "tab").sees("Comment on the frontend PR", "Possible regression").hit("tab").sees("Commit")
+}
+
+func TestAcceptingADoubtfulCandidateShowsTheNextBreakOfItsTest(t *testing.T) {
+	for name, tc := range map[string]struct{ keys, cursor string }{"nothing else to judge": {"ak", "7/7"}, "in the middle of another": {"a", "3/7"}} {
+		t.Run(name, func(t *testing.T) {
+			d := host(t, sampleEngine(), 100, 30).hit("j", tc.keys)
+			d.engine.Change(func(state *triage.State) {
+				next := state.Proposals[1]
+				next.ID, next.Site.Line, next.Status = "next", 8, store.Pending
+				state.Proposals = append(state.Proposals, next)
+			})
+			d.sees("goes on, to a break at pages/クーポン.ts:8", tc.cursor)
+		})
+	}
 }

@@ -34,25 +34,19 @@ func (v *breaksView) drawDetail(area rect) []string {
 			func(w int) []string { return v.section("Observed", w, layout.Wrap(v.st.Warn, p.Observed, w)) }))
 	}
 	if p.Kind != store.FailedStep || p.Before != nil {
-		var from, to, all int
-		pair := v.pair(width, func(w int) (list []string) {
-			list, from, to = v.candidates(p, index, w)
-			return list
-		}, func(w int) []string { return v.liveSignals(p, index, w) })
-		add(pair)
-		if all = len(lines) - len(pair); v.reveal {
-			v.scroll.Reveal(all+from-1, all+to)
-		}
+		add(v.pair(width, func(w int) []string { return v.candidates(p, index, w, height-len(lines)) },
+			func(w int) []string { return v.liveSignals(p, index, w) }))
 	}
-	v.reveal = false
 	room := max(height-len(lines)-2, 10)
 	if width >= 90 && p.Evidence.Screenshot != "" {
 		add(v.pair(width, func(w int) []string { return v.changes(p, candidate, w) },
 			func(w int) []string {
-				return v.section("Screenshot", w, v.screenshot(p.Evidence.Screenshot, w, min(room, w/2)))
+				picture := v.section("Screenshot", w, v.screenshot(p.Evidence.Screenshot, w, min(room, w/2)))
+				return slices.Concat(picture, []string{""}, v.blockedTests(p, w))
 			}))
 	} else {
 		add(v.changes(p, candidate, width))
+		add(v.blockedTests(p, width))
 		if p.Evidence.Screenshot != "" {
 			add(v.section("Screenshot", width, v.screenshot(p.Evidence.Screenshot, width, height-1)))
 		}
@@ -107,54 +101,6 @@ func (v *breaksView) verdict(p *store.Proposal, width int) []string {
 	return append(lines, layout.Hang(v.st.Warn("Also in checks of absence: "), v.st.Text, strings.Join(p.Suspects, ", "), width)...)
 }
 
-// candidates returns the section, and the lines from..to that the highlighted one takes in it.
-func (v *breaksView) candidates(p *store.Proposal, index, width int) (lines []string, from, to int) {
-	title := "Proposed selectors"
-	if len(p.Candidates) > 1 {
-		title += fmt.Sprintf(" %d/%d ←→", index+1, len(p.Candidates))
-	}
-	lines = v.section(title, width, nil)
-	if len(p.Candidates)+len(p.Unchecked) == 0 {
-		return append(lines, layout.Wrap(v.st.Dim, "None. Press i to look at the live page, or b to mark a regression.", width)...), 0, 0
-	}
-	for i, candidate := range p.Candidates {
-		lead, ink := "  ", v.st.Text
-		if i == index {
-			lead, ink, from = v.st.Title("▸ "), v.st.Code, len(lines)
-		}
-		lines = append(lines, layout.Hang(lead, ink, foldChain(changedPart(candidate.Locator, p.Locator), width-2), width)...)
-		lines = append(lines, "  "+v.facts(candidate, i == p.Chosen && len(p.Candidates) > 1))
-		for _, objection := range candidate.Objections {
-			lines = append(lines, layout.Hang(v.st.Warn("  ! "), v.st.Warn, objection, width)...)
-		}
-		if i == index {
-			to = len(lines)
-		}
-	}
-	for _, text := range p.Unchecked {
-		lines = append(lines, layout.Hang("  ", v.st.Dim, foldChain(changedPart(text, p.Locator), width-2), width)...)
-		lines = append(lines, "  "+v.st.Accent(string(store.FromModel))+v.st.Dim(" · ")+v.busy("to be tried on the live page"))
-	}
-	return lines, from, to
-}
-
-func (v *breaksView) facts(candidate store.Candidate, chosen bool) string {
-	matches := v.st.Good
-	if candidate.Matches != 1 {
-		matches = v.st.Warn
-	}
-	source := string(candidate.Source)
-	if candidate.Seconded {
-		source += " and " + string(store.FromModel)
-	}
-	facts := []string{v.st.Accent(source), matches(plain.Count(candidate.Matches, "match")),
-		v.st.Dim(fmt.Sprintf("%.0f%%", 100*candidate.Confidence))}
-	if chosen {
-		facts = append(facts, v.st.Dim("chosen"))
-	}
-	return strings.Join(facts, v.st.Dim(" · "))
-}
-
 func (v *breaksView) liveSignals(p *store.Proposal, index, width int) []string {
 	switch {
 	case index >= 0 && p.Before != nil:
@@ -180,6 +126,9 @@ func signalLines(st *themes.Styles, before *store.Signals, now store.Signals, wi
 	olds := values
 	if before != nil {
 		olds = signalValues(*before)
+	}
+	if text := slices.Index(signalNames[:], "text"); values[text] == now.Name && (before == nil || olds[text] == before.Name) {
+		values[text], olds[text] = "", "" // the name has said it
 	}
 	labelWidth := len("test id ")
 	if now.Placeholder != "" || before != nil && before.Placeholder != "" {
@@ -217,7 +166,7 @@ func EditDiff(edits []store.Edit) string {
 	return diff.String()
 }
 
-// changes are the source diff, the frontend's hunk, the evidence and the blocked tests.
+// changes are the source diff, the frontend's hunk and the evidence.
 func (v *breaksView) changes(p *store.Proposal, candidate store.Candidate, width int) (lines []string) {
 	add := func(title string, body []string) {
 		if len(body) == 0 {
@@ -232,20 +181,24 @@ func (v *breaksView) changes(p *store.Proposal, candidate store.Candidate, width
 	if p.Hunk != nil {
 		add("Frontend change", append(layout.Wrap(v.st.Dim, fmt.Sprintf("%s:%d", p.Hunk.File, p.Hunk.Line), width), layout.Diff(v.st, p.Hunk.Text, width)...))
 	}
-	var evidence, tests []string
+	var evidence []string
 	for _, fact := range evidenceFor(p, candidate) {
 		evidence = append(evidence, layout.Hang(v.st.Dim("• "), v.st.Text, fact, width)...)
 	}
 	add("Evidence", evidence)
+	return lines
+}
+
+func (v *breaksView) blockedTests(p *store.Proposal, width int) []string {
+	var tests []string
 	const mostTests = 20
 	for _, test := range p.Tests[:min(len(p.Tests), mostTests)] {
-		tests = append(tests, v.st.Text(testTitle(test))+v.st.Dim("  "+testPlace(test)))
+		tests = append(tests, layout.Clip(v.st.Text(testTitle(test))+v.st.Dim("  "+testPlace(test)), width))
 	}
 	if more := len(p.Tests) - mostTests; more > 0 {
 		tests = append(tests, v.st.Dim(fmt.Sprintf("and %d more", more)))
 	}
-	add("Blocked tests", append(tests, layout.Hang(v.st.Dim("on "), v.st.Dim, p.URL, width)...))
-	return lines
+	return v.section("Blocked tests", width, append(tests, layout.Hang(v.st.Dim("on "), v.st.Dim, p.URL, width)...))
 }
 
 func evidenceFor(p *store.Proposal, candidate store.Candidate) []string {

@@ -38,6 +38,9 @@ func (f *field) draw(st *themes.Styles, width int) string {
 	for len(before) > 0 && layout.Width(string(before)) > width-2 {
 		before = before[1:]
 	}
+	if len(before) < f.Position() {
+		before = append([]rune("…"), before...)
+	}
 	return layout.Clip(st.Code(string(before))+st.Accent("▏")+st.Code(string(after)), width)
 }
 

@@ -161,7 +161,8 @@ func (v *inspector) propose() {
 			v.dismiss(v)
 			v.refresh()
 			if p := v.breaks.selected(); p != nil && p.ID == v.proposal.ID && index < len(p.Candidates) {
-				v.breaks.highlight, v.breaks.reveal = p.Candidates[index].Locator, true
+				v.breaks.highlight = p.Candidates[index].Locator
+				v.breaks.scroll.Reset()
 			}
 			v.report("Added as a candidate. Press a to accept it.", nil)
 		}
@@ -172,7 +173,7 @@ func (v *inspector) draw(area rect) []string {
 	top, rest := area.splitTop(4)
 	width, _ := top.inner()
 	lines := layout.Pane{
-		Title: v.st.Title("Locator") + v.st.Dim(" in place of ") + v.st.Text(v.proposal.Locator), Focused: true,
+		Title: v.st.Title("Locator") + v.st.Dim(" in place of ") + v.st.Text(brokenPart(v.proposal, width-24)), Focused: true,
 		Lines: []string{v.st.Dim("page.") + v.input.draw(v.st, width-5), v.outcome()},
 	}.Draw(v.st, top.w, top.h)
 
@@ -193,7 +194,10 @@ func (v *inspector) row(i, width int) string {
 	if v.isMatch(element) {
 		mark = v.st.Good("● ")
 	}
-	return mark + layout.Gap(min(element.Depth, width/4)) + v.describe(element.Signals)
+	if i+1 < len(v.elements) && v.elements[i+1].Depth > element.Depth {
+		element.Signals.Text = "" // the rows below it hold that
+	}
+	return mark + layout.Gap(min(2*element.Depth, width/4)) + v.describe(element.Signals)
 }
 
 func (v *inspector) outcome() string {
@@ -229,7 +233,7 @@ func (v *inspector) drawSide(area rect) []string {
 	if len(v.found) > 0 {
 		pane.Lines = append(pane.Lines, "", layout.Heading(v.st, "Matches", width))
 		for _, match := range v.found[:min(len(v.found), height)] {
-			pane.Lines = append(pane.Lines, v.st.Good("● ")+v.describe(match.Signals))
+			pane.Lines = append(pane.Lines, v.st.Good("● ")+v.describe(match.Signals)+v.st.Dim("  "+strings.Join(match.Signals.Surroundings, " ‹ ")))
 		}
 	}
 	if before := v.proposal.Before; before != nil {

@@ -99,6 +99,7 @@ func (s *shell) press(msg tea.KeyMsg) {
 		return
 	}
 	s.flash = ""
+	s.presses++
 	if asked := s.question; asked != nil {
 		s.question = nil
 		if strings.EqualFold(msg.String(), "y") {

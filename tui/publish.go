@@ -28,6 +28,8 @@ type publishView struct {
 
 	preview    preview
 	rendering  bool
+	parts      []int // the lines at which the texts start, when they are one below the other
+	part       int
 	publishing bool
 	links      *triage.Links // set once published
 }
@@ -103,18 +105,25 @@ func (v *publishView) actions() []action {
 				texts := v.texts
 				return func() error { return v.Host.SaveDraft(texts) }
 			})
-		})).as("edit "+name).unless(strings.TrimSpace(text) == "", "There is no "+name+" to edit.")
+		})).as(name).unless(strings.TrimSpace(text) == "", "There is no "+name+" to edit.")
 	}
 	return append([]action{
 		ready(on("enter p", v.finishWord(), func() { v.confirm(v.plan(), v.publish) })).as(v.finishWord()),
+		ready(on("tab", "go to the next text", v.nextPart)).as("next").unless(len(v.parts) < 2, "The texts are all in sight."),
 		edit("e", "PR", "PULL_REQUEST.md", v.texts.Title+"\n\n"+v.texts.Body, func(p *triage.Publication, text string) {
 			title, body, _ := strings.Cut(text, "\n")
 			p.Title, p.Body = strings.TrimSpace(title), strings.TrimSpace(body)
-		}),
+		}).as("edit PR"),
 		edit("c", "comment", "COMMENT.md", v.texts.Comment, func(p *triage.Publication, text string) { p.Comment = text }),
 		edit("m", "commit", "COMMIT_EDITMSG", v.texts.Commit, func(p *triage.Publication, text string) { p.Commit = text }),
 		on("ctrl+r", "draft again", v.redraft).unless(v.drafting || v.publishing, "Wait for it to finish."),
 	}, moves(v.scroll.Move, v.scroll.Page())...)
+}
+
+func (v *publishView) nextPart() {
+	v.part = (v.part + 1) % len(v.parts)
+	v.scroll.Reset()
+	v.scroll.Move(v.parts[v.part])
 }
 
 // plan says what confirming will do.
@@ -168,7 +177,7 @@ func (v *publishView) draw(area rect) []string {
 	case v.err != nil:
 		pane.Lines = append(pane.Lines, layout.Hang(v.st.Bad("✗ "), v.st.Bad, v.err.Error(), width)...)
 	default:
-		pane.Lines = append(pane.Lines, v.drafted(width)...)
+		pane.Lines = append(pane.Lines, v.drafted(width, len(pane.Lines))...)
 	}
 	if v.publishing {
 		pane.Note = v.busy("publishing")
@@ -204,7 +213,9 @@ func (v *publishView) tally(width int) []string {
 	return lines
 }
 
-func (v *publishView) drafted(width int) []string {
+// drafted shows the texts, from line top of the pane on.
+func (v *publishView) drafted(width, top int) []string {
+	v.parts = []int{0}
 	if v.texts == (triage.Publication{}) {
 		var edits []store.Edit
 		for i := range v.state.Proposals {
@@ -225,6 +236,7 @@ func (v *publishView) drafted(width int) []string {
 		left = append(v.section("Commit", key.bodyWidth, layout.Wrap(v.st.Text, v.texts.Commit, key.bodyWidth)), "")
 	}
 	if v.texts.Title != "" {
+		v.parts = append(v.parts, top+len(left))
 		left = slices.Concat(left, v.section("Draft pull request", key.bodyWidth, layout.Wrap(v.st.Title, v.texts.Title, key.bodyWidth)),
 			[]string{""}, v.preview.body, []string{""})
 	}
@@ -232,8 +244,10 @@ func (v *publishView) drafted(width int) []string {
 		right = v.section("Comment on the frontend PR", key.commentWidth, v.preview.comment)
 	}
 	if key.bodyWidth == width {
+		v.parts = append(v.parts, top+len(left))
 		return append(left, right...)
 	}
+	v.parts = nil
 	return layout.Beside(left, key.bodyWidth, "   ", right)
 }
 

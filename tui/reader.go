@@ -30,8 +30,14 @@ func (s *shell) toggleHelp() {
 		s.dismiss(open)
 		return
 	}
-	actions := s.actions()
-	s.open(&reader{shell: s, title: helpTitle, lines: func(width, _ int) []string { return s.help(actions, width) }})
+	actions, about := s.actions(), s.top()
+	s.open(&reader{shell: s, title: helpTitle, lines: func(width, _ int) []string {
+		lines := s.help(actions, width)
+		if marked, ok := about.(interface{ legend(width int) []string }); ok {
+			lines = append(append(lines, ""), marked.legend(width)...)
+		}
+		return lines
+	}})
 }
 
 // help lists actions in as many columns as fit. Keys that are off are dim; pressing one says why.

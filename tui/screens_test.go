@@ -32,7 +32,7 @@ var tour = []struct{ name, keys, ready string }{
 	{"changed-value", "Gk", "$4,200.00"},
 	{"filter", "/クーポン", "1/2"},
 	{"help", "?", "accept all proved"},
-	{"tests", "2j", "Why it is"},
+	{"tests", "2j", "Why: "},
 	{"inspect", "ji", "heading Payment"},
 	{"publish", "Ap", "割引コード"},
 }

@@ -65,6 +65,7 @@ type shell struct {
 	covers        []screen // opened over the page's current screen
 	flash         string   // painted; lasts until the next key
 	question      *question
+	presses       int
 	backdrop      backdropReply
 	zones         []zone
 	pictures      pictures

@@ -204,11 +204,19 @@ func (v *tableView) draw(area rect) []string {
 		return v.scrolled(area, layout.Pane{Title: v.st.Bold("Detail"), Lines: v.detail(row, width)}, &v.scroll, "J/K")
 	}
 	if area.w >= wideWidth {
-		left, right := area.splitLeft(area.w * 3 / 5)
+		left, right := area.splitLeft(min(max(v.rowWidth()+8, area.w*2/5), area.w*3/5))
 		return layout.Beside(v.drawRows(left), left.w, "", drawDetail(right))
 	}
 	top, bottom := area.splitTop(min(len(v.shown)+3+len(layout.Wrap(v.st.Text, v.table.Summary, area.w-4)), max(area.h*3/5, 6)))
 	return append(v.drawRows(top), drawDetail(bottom)...)
+}
+
+// rowWidth is what a row takes with no cell cut.
+func (v *tableView) rowWidth() (width int) {
+	for _, column := range v.natural {
+		width += column + 2
+	}
+	return width
 }
 
 func (v *tableView) drawRows(area rect) []string {

@@ -83,7 +83,7 @@ func (c *console) testDetail(test *triage.TestState) []Section {
 	}
 	return []Section{
 		{Text: testTitle(test.TestRef) + "\n" + testPlace(test.TestRef)},
-		{Title: "Why it is " + string(test.Stage), Text: test.Reason},
+		{Title: "Why: " + string(test.Stage), Text: test.Reason},
 		{Title: "Breaks, in the order met", Text: chain.String()},
 	}
 }

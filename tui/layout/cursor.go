@@ -38,9 +38,6 @@ func (s *Scroll) Page() int { return max(s.height/2, 1) }
 // Reset returns to the top.
 func (s *Scroll) Reset() { s.top = 0 }
 
-// Reveal scrolls as little as it takes to bring lines from..to into sight, or else the first of them.
-func (s *Scroll) Reveal(from, to int) { s.top = min(max(s.top, to-s.height), from) }
-
 // Window returns the lines in sight, and how many there are below them.
 func (s *Scroll) Window(lines []string, height int) (shown []string, below int) {
 	s.height = max(height, 0)

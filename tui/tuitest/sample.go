@@ -36,7 +36,9 @@ func Sample() (triage.State, triage.Publication) {
 	code := broken("coupon", "pages/クーポン.ts", 7, "getByLabel('クーポンコード')", "fill", store.Doubtful,
 		"A field in the same place is now called “割引コード”, but nothing shows that it is the same.", coupon)
 	offer(&code, store.FromDarn, "getByLabel('割引コード')", 1, 0.62, store.Signals{Tag: "input", Role: "textbox", Name: "割引コード", Placeholder: "例：SPRING10"})
-	code.Proof = store.Proved
+	offer(&code, store.FromDarn, "getByPlaceholder('例：SPRING10')", 1, 0.62, code.Candidates[0].Signals)
+	offer(&code, store.FromDarn, "getByLabel('ギフトコード')", 1, 0.31, store.Signals{Tag: "input", Role: "textbox", Name: "ギフトコード"}, "It was there before.")
+	code.Proof, code.Candidates[0].Seconded, code.Unchecked = store.Proved, true, []string{"getByRole('textbox')"}
 
 	save := broken("save", "pages/profile.ts", 9, "locator('#save.btn-primary')", "click", store.Rot, "The class btn-primary became ant-btn-primary.", profile)
 	send := broken("send", "pages/profile.ts", 10, "locator('#send.btn-primary')", "click", store.Rot, save.Reason, profile)

@@ -101,6 +101,17 @@ func TestWriteGivesUpAfterThreeAttempts(t *testing.T) {
 	s.says(testkit.ReadFile(t, s.dir, "tests/cart-2.spec.js"), `expected "$30", received "$40".`+"\ntest.skip('a coupon lowers the total'", totalIs("$30"))
 }
 
+func TestWriteRefusesATestThatMissesItsGap(t *testing.T) {
+	onGap := couponTest("await page.goto('/cart/2');", totalIs("$42"))
+	s, _ := newWriting(t, couponPage, couponTest(totalIs("$42")), onGap)
+	var result write.Result
+	output := s.darn(0, &result, "write", "--url", s.url, "--gap", "/cart/:id")
+	if statuses(result) != "refused passed → passed" {
+		t.Fatal(output)
+	}
+	s.says(result.Attempts[0].Reason, "does nothing on /cart/:id")
+}
+
 func TestWriteRefusesAWeakenedAssertion(t *testing.T) {
 	apply := clicks("button", "Apply coupon")
 	s, _ := newWriting(t, couponPage, couponTest(apply, totalIs("$30")), couponTest(apply, totalIs("$40")),

@@ -15,12 +15,13 @@ import (
 
 // Goal is the test that is wanted.
 type Goal struct {
-	Text string // what it should check
-	Name string // the words for its file's name; Text by default
-	Page string // the path that the model is shown first; "/" by default
-	Tag  string // which it has to carry
-	Like string // the spec that it follows and sits beside; by default the nearest in subject
-	File string // where it goes; by default a new file beside Like
+	Text  string // what it should check
+	Name  string // the words for its file's name; Text by default
+	Page  string // the path that the model is shown first; "/" by default
+	Route string // on which it has to act or check
+	Tag   string // which it has to carry
+	Like  string // the spec that it follows and sits beside; by default the nearest in subject
+	File  string // where it goes; by default a new file beside Like
 }
 
 // ForGap asks for a test of a route that is untested or partly tested. One that gaps does not list counts as untested.
@@ -29,7 +30,7 @@ func ForGap(gaps health.Gaps, route string) (Goal, error) {
 		return Goal{}, fault.Input("--gap takes a route, and %q does not start with /\nSee the routes with darn gaps", route)
 	}
 	route = path.Clean(route)
-	goal := Goal{Text: "Test the page " + route + ": use its main feature, and check the result.", Name: cmp.Or(strings.Trim(route, "/"), "home"), Page: route}
+	goal := Goal{Text: "Test the page " + route + ": use its main feature, and check the result.", Name: cmp.Or(strings.Trim(route, "/"), "home"), Page: route, Route: route}
 	if at := strings.IndexAny(route, ":*[{"); at >= 0 {
 		goal.Page = path.Dir(route[:at] + "x") // from where a record can be opened
 	}

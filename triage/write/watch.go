@@ -11,6 +11,7 @@ import (
 	"github.com/darn-dev/darn/probe/baseline"
 	"github.com/darn-dev/darn/probe/locator"
 	"github.com/darn-dev/darn/probe/page"
+	"github.com/darn-dev/darn/triage/health/routes"
 	"github.com/darn-dev/darn/triage/mend"
 	"github.com/darn-dev/darn/triage/rig"
 	"github.com/darn-dev/darn/triage/store"
@@ -26,6 +27,7 @@ type watcher struct {
 	page   *page.Snapshot
 	failed bool
 	typed  []string
+	places []string        // the paths on which it made its steps
 	line   int             // of the spec, at the last step
 	missed locator.Locator // what the last action looked for, if it found nothing
 }
@@ -48,6 +50,11 @@ func (w *watcher) step(ctx context.Context, test probe.Test, step *probe.Step) (
 	if why := w.Leaves(test, step, step.URL); why != "" {
 		return probe.Word{Stop: why}
 	}
+	if address, err := url.Parse(step.URL); err == nil {
+		w.mu.Lock()
+		w.places = append(w.places, routes.PathOf(address))
+		w.mu.Unlock()
+	}
 	switch {
 	case step.Method == probe.Close:
 		w.see(ctx, step, settled(ctx, step), false)
@@ -68,6 +75,10 @@ func (w *watcher) step(ctx context.Context, test probe.Test, step *probe.Step) (
 		}
 	}
 	return word
+}
+
+func (w *watcher) used(route string) bool {
+	return slices.ContainsFunc(w.places, func(place string) bool { return routes.Serves(route, place) })
 }
 
 // destination is where a link around an element leads, or "".

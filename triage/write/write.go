@@ -36,7 +36,7 @@ type Status string
 const (
 	Passed  Status = "passed"
 	Failed  Status = "failed"  // of an attempt that ran
-	Refused Status = "refused" // the code was not fit to run
+	Refused Status = "refused" // the code was not fit to run, or tests something else
 	Skipped Status = "skipped" // no attempt passed, and the last that ran is kept as a skipped test
 )
 
@@ -183,9 +183,7 @@ func (w *writer) attempt(ctx context.Context, prompt string) (Attempt, error) {
 	}
 	code := strings.TrimSpace(answer.Code) + "\n"
 	if err := w.vet(code); err != nil {
-		why := w.Redactor.String(err.Error())
-		w.feedback += "\nThis answer was refused, and not run:\n" + model.Fence("refused-code", plain.Clip(code, 4000)) + "\n" + model.Fence("refusal", why) + "\n"
-		return Attempt{Refused, why}, nil
+		return w.refuse(code, "was refused, and not run", w.Redactor.String(err.Error())), nil
 	}
 
 	seen := &watcher{Rig: w.Rig, file: w.result.File}
@@ -193,10 +191,12 @@ func (w *writer) attempt(ctx context.Context, prompt string) (Attempt, error) {
 	if errors.Is(err, fault.ErrInput) && trial.Tests == nil && strings.Contains(err.Error(), "does not load") {
 		// The scout's spec did load, so the fault is in this one.
 		why := plain.Clip(plain.Line(w.Redactor.String(strings.TrimSuffix(err.Error(), "\nMake `npx playwright test --list` work first"))), 600)
-		w.feedback += "\nThis answer could not be run:\n" + model.Fence("refused-code", code) + "\n" + model.Fence("refusal", why) + "\n"
-		return Attempt{Refused, why}, nil
+		return w.refuse(code, "could not be run", why), nil
 	} else if err != nil {
 		return Attempt{}, err
+	}
+	if trial.Failure == "" && w.goal.Route != "" && !seen.used(w.goal.Route) {
+		return w.refuse(code, "misses the goal", "the test passes, but does nothing on "+w.goal.Route), nil
 	}
 	w.ran, w.tests = append(w.ran, code), []store.TestRef{}
 	for _, t := range trial.Tests {
@@ -221,6 +221,11 @@ func (w *writer) attempt(ctx context.Context, prompt string) (Attempt, error) {
 	}
 	w.feedback = "\nThis attempt failed:\n" + model.Fence("failed-code", code) + "\n" + model.Fence("failure", details) + "\nThe page at that moment:\n" + w.describePage(seen, code)
 	return Attempt{Failed, w.failure}, nil
+}
+
+func (w *writer) refuse(code, verdict, why string) Attempt {
+	w.feedback += "\nThis answer " + verdict + ":\n" + model.Fence("refused-code", plain.Clip(code, 4000)) + "\n" + model.Fence("refusal", why) + "\n"
+	return Attempt{Refused, why}
 }
 
 func (w *writer) vet(code string) error {

@@ -76,21 +76,30 @@ func (e exam) suite(ctx context.Context) []Finding {
 		return append(findings, failure("Playwright", err))
 	}
 	url := e.anyURL()
-	tests, err := suite.List(ctx, url, nil)
-	if err != nil {
-		return append(findings, failure("Playwright", err))
-	}
-	findings = append(findings, finding(OK, "Playwright", "%s loads; tests: %d", e.found.Config, len(tests)))
-	if e.cfg.Smoke != "" {
-		if _, err := suite.List(ctx, url, []string{"--grep", e.cfg.Smoke}); err != nil {
-			findings = append(findings, finding(Failed, "Smoke tests", "no test matches %q\nCorrect smoke in darn.yaml, or remove it", e.cfg.Smoke))
-		}
+	listed, loads := e.list(ctx, suite, url)
+	if findings = append(findings, listed...); !loads {
+		return findings
 	}
 	browsers, err := e.startBrowsers(ctx, open, url)
 	if err != nil {
 		return append(findings, failure("Browser", err))
 	}
 	return append(findings, finding(OK, "Browser", "%s started", strings.Join(browsers, ", ")))
+}
+
+// list loads the suite once if all is well, as that takes most of the time in a large one.
+func (e exam) list(ctx context.Context, suite *probe.Suite, url string) (findings []Finding, loads bool) {
+	if e.cfg.Smoke != "" {
+		if tests, err := suite.List(ctx, url, []string{"--grep", e.cfg.Smoke}); err == nil {
+			return []Finding{finding(OK, "Playwright", "%s loads; smoke tests: %d", e.found.Config, len(tests))}, true
+		}
+		findings = []Finding{finding(Failed, "Smoke tests", "no test matches %q\nCorrect smoke in darn.yaml, or remove it", e.cfg.Smoke)}
+	}
+	tests, err := suite.List(ctx, url, nil)
+	if err != nil {
+		return []Finding{failure("Playwright", err)}, false
+	}
+	return slices.Insert(findings, 0, finding(OK, "Playwright", "%s loads; tests: %d", e.found.Config, len(tests))), true
 }
 
 // anyURL lets a config load that insists on a deployment.

@@ -75,6 +75,17 @@ func (t *Table) match(address string) *Route {
 	return best
 }
 
+// Serves reports whether an address is a page of a route, below whatever base path the app is deployed at.
+func Serves(route, address string) bool {
+	pattern, parts := segments(clean(route)), segments(clean(address))
+	for base := range len(parts) + 1 {
+		if matches(pattern, parts[base:]) {
+			return true
+		}
+	}
+	return false
+}
+
 func specificity(route *Route) []int {
 	var ranks []int
 	for _, segment := range segments(route.Path) {

@@ -105,3 +105,11 @@ func TestFromSitemap(t *testing.T) {
 		}
 	}
 }
+
+func TestServes(t *testing.T) {
+	for address, want := range map[string]bool{"/orders/7": true, "/shop/en/orders/7/": true, "/orders": false, "/orders/7/refund": false} {
+		if Serves("/orders/:id", address) != want {
+			t.Errorf("%s: want %v", address, want)
+		}
+	}
+}

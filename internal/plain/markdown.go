@@ -3,6 +3,7 @@ package plain
 import (
 	"regexp"
 	"strings"
+	"unicode"
 )
 
 // Code returns s as an inline code span, or "" for blank text.
@@ -61,6 +62,8 @@ func Prose(s string) string {
 	words := strings.Fields(Text(s))
 	for i, word := range words {
 		switch {
+		case !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }):
+			// Most words are letters alone, and need no pattern.
 		case active.MatchString(word):
 			parts := quoted.FindStringSubmatch(word)
 			words[i] = parts[1] + Code(parts[2]) + parts[3]

@@ -7,6 +7,7 @@ import (
 	"image"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto"
@@ -23,8 +24,8 @@ type Inspection struct {
 	Screenshot []byte // PNG
 }
 
-// Inspect attaches chromedp to the held tab. It works in Chromium only.
-func (s *Step) Inspect(ctx context.Context) (Inspection, error) {
+// Inspect attaches chromedp to the held tab, and takes the screenshot once posed is closed. It works in Chromium only.
+func (s *Step) Inspect(ctx context.Context, posed <-chan struct{}) (Inspection, error) {
 	ctx, cancel := context.WithTimeout(ctx, answerLimit)
 	defer cancel()
 	ctx, release := chromedp.NewAllocatorContext(ctx, &relay{step: s, ctx: ctx, replies: make(chan *cdproto.Message, 16)})
@@ -37,6 +38,7 @@ func (s *Step) Inspect(ctx context.Context) (Inspection, error) {
 	if err != nil {
 		return Inspection{}, fmt.Errorf("reading the accessibility tree: %w", err)
 	}
+	<-posed
 	shot, err := chromedp.Call(ctx, cdppage.CaptureScreenshot, cdppage.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
 	return Inspection{Tree: outlineTree(tree.Nodes), Screenshot: shot.Data}, err
 }
@@ -64,6 +66,7 @@ func (s *Step) Layout(ctx context.Context, chain locator.Locator) (layout Layout
 		}
 	}
 	err = s.worker.ask(ctx, s.hold, "layout", map[string]any{"links": chain}, &found)
+	found.Marks = slices.DeleteFunc(found.Marks, func(box [4]float64) bool { return box[2]*box[3] == 0 })
 	pixels := func(box [4]float64) image.Rectangle {
 		at := func(length float64) int { return int(math.Round(length * found.Scale)) }
 		return image.Rect(at(box[0]), at(box[1]), at(box[0]+box[2]), at(box[1]+box[3]))

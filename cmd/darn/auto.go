@@ -139,7 +139,7 @@ func printSummary(say func(string), summary triage.Summary, links triage.Links) 
 	}
 	for _, p := range summary.Proposals {
 		if len(p.Suspects) > 0 {
-			say(fmt.Sprintf("Also check %s: a check of absence there uses the locator that broke at %s.", strings.Join(p.Suspects, ", "), p.Site))
+			say(fmt.Sprintf("Also check %s: a check there, which is content to find nothing, uses the locator that broke at %s.", strings.Join(p.Suspects, ", "), p.Site))
 		}
 	}
 	for _, link := range [][2]string{{"Evidence", summary.EvidencePage}, {"Draft PR", links.PullRequest}, {"Comment", links.Comment}} {

@@ -2,7 +2,6 @@
 package page
 
 import (
-	"encoding/json"
 	"fmt"
 	"hash/fnv"
 	"iter"
@@ -10,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/net/html"
 )
 
@@ -69,7 +70,8 @@ type Snapshot struct {
 // Parse reads what the page script wrote.
 func Parse(data []byte) (*Snapshot, error) {
 	s := &Snapshot{}
-	if err := json.Unmarshal(data, s); err != nil {
+	// A long text is cut wherever its limit falls, which may be inside an emoji.
+	if err := json.Unmarshal(data, s, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)); err != nil {
 		return nil, fmt.Errorf("reading a page snapshot: %w", err)
 	}
 	return s, s.Link()

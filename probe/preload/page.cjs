@@ -33,7 +33,10 @@ exports.read = (roots) => {
   /** @type {(element: Element) => number} */
   const idOf = (element) => memory.ids.get(element) ?? (memory.ids.set(element, memory.next), memory.next++);
   /** @type {(text: string | null | undefined) => string} */
-  const tidy = (text) => (text ?? '').replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').slice(0, MAX_TEXT);
+  const tidy = (text) => (text ? text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').slice(0, MAX_TEXT) : '');
+  // Each reading of these makes the browser check its layout.
+  const { scrollX, scrollY, innerWidth, innerHeight } = window;
+  const FIELDS = new Set(['input', 'select', 'textarea']);
 
   /** @type {(el: any) => string} */
   function roleOf(el) {
@@ -63,7 +66,7 @@ exports.read = (roots) => {
     if (SKIPPED.has(el.localName) || el.getAttribute('aria-hidden') === 'true') return '';
     const { display, visibility } = getComputedStyle(el);
     if (display === 'none' || visibility === 'hidden') return '';
-    const field = el.matches('input, select, textarea');
+    const field = FIELDS.has(el.localName);
     const text = el.getAttribute('aria-label') || el.getAttribute('alt') || (field ? '' : content(el)) || el.getAttribute('title') || '';
     return display === 'inline' && el.localName !== 'br' ? text : ` ${text} `;
   }
@@ -88,6 +91,7 @@ exports.read = (roots) => {
   const findLabels = (root) => root.querySelectorAll('label').forEach((l) => labels.set(l.control, [...(labels.get(l.control) ?? []), l]));
   /** @type {(el: any) => string} */
   function labelOf(el) {
+    if (!el.hasAttributes() && !labels.has(el)) return '';
     const references = el.getAttribute('aria-labelledby')?.split(/\s+/).map((/** @type {string} */ id) => el.getRootNode().getElementById(id));
     /** @type {(sources: Element[] | undefined) => string} */
     const join = (sources) => (sources ?? []).filter(Boolean).map(content).join(' ').trim();
@@ -125,28 +129,30 @@ exports.read = (roots) => {
   /** @type {(el: any, parent: number, inherited: number) => any} */
   function visit(el, parent, inherited) {
     const style = getComputedStyle(el);
+    const { display } = style;
+    const [tag, attributes] = [el.localName, el.getAttributeNames()];
     const box = el.getBoundingClientRect();
     const role = roleOf(el);
     const label = tidy(labelOf(el)).trim();
-    const shown = style.display === 'contents' || (box.width > 0 && box.height > 0 && el.checkVisibility?.() !== false);
-    const field = el.matches('input:not([type=checkbox], [type=radio], [type=submit], [type=button], [type=reset]), textarea');
+    const shown = display === 'contents' || (box.width > 0 && box.height > 0 && el.checkVisibility?.() !== false);
+    const field = FIELDS.has(tag) && el.matches('input:not([type=checkbox], [type=radio], [type=submit], [type=button], [type=reset]), textarea');
     const flags = inherited | (shown && style.visibility === 'visible' ? VISIBLE : 0)
-      | (style.display === 'none' || el.getAttribute('aria-hidden') === 'true' ? UNSPOKEN : 0)
-      | (el.matches(':disabled, [aria-disabled=true]') ? DISABLED : 0) | ((field && !el.readOnly) || (el.isContentEditable && el.hasAttribute('contenteditable')) ? EDITABLE : 0)
+      | (display === 'none' || el.getAttribute('aria-hidden') === 'true' ? UNSPOKEN : 0)
+      | (el.matches(':disabled, [aria-disabled=true]') ? DISABLED : 0) | ((field && !el.readOnly) || (attributes.includes('contenteditable') && el.isContentEditable) ? EDITABLE : 0)
       | (el.checked || el.getAttribute('aria-checked') === 'true' ? CHECKED : 0) | (style.cursor === 'pointer' ? POINTER : 0)
-      | (style.display.startsWith('inline') && el.localName !== 'br' && style.display !== 'inline-block' ? 0 : BLOCK);
+      | (display.startsWith('inline') && tag !== 'br' && display !== 'inline-block' ? 0 : BLOCK);
     /** @type {any} */
-    const row = { id: idOf(el), parent, tag: el.localName, flags, box: [box.x + scrollX, box.y + scrollY, box.width, box.height].map(Math.round) };
+    const row = { id: idOf(el), parent, tag, flags, box: [box.x + scrollX, box.y + scrollY, box.width, box.height].map(Math.round) };
     if (role) row.role = role;
     if (label) row.label = label;
     row.name = label || (role && tidy(nameOf(el, role)).trim()) || undefined;
     row.look = lookOf(el, style) || undefined;
     if (flags & VISIBLE && el.matches('a, button, input, select, textarea, [role], [tabindex]')) row.cover = coverOf(el, box);
-    for (const { name, value } of el.attributes) {
-      if (name !== 'style' && !name.startsWith('on') && !(field && name === 'value')) (row.attrs ??= {})[name] = value.slice(0, MAX_TEXT);
+    for (const name of attributes) {
+      if (name !== 'style' && !name.startsWith('on') && !(field && name === 'value')) (row.attrs ??= {})[name] = el.getAttribute(name)?.slice(0, MAX_TEXT) ?? '';
     }
     const index = elements.push(row) - 1;
-    if (el.localName === 'svg' || (el.localName === 'textarea' && !el.readOnly)) return row;
+    if (tag === 'svg' || (tag === 'textarea' && !el.readOnly)) return row;
     if (el.shadowRoot) findLabels(el.shadowRoot);
     for (const from of el.shadowRoot ? [el.shadowRoot, el] : [el]) {
       let previous;
@@ -182,8 +188,17 @@ exports.markup = () => {
   return copy.outerHTML;
 };
 
-/** @param {Element[]} matches */
-exports.reveal = (matches) => matches[0]?.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+/**
+ * Scrolls to the first match.
+ * @param {Element[]} matches
+ * @returns {{ boxes: number[][], framed: boolean }} where the first few then lie in their frame, and whether that is an iframe
+ */
+exports.reveal = (matches) => {
+  const MOST = 30;
+  matches[0]?.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  const boxes = matches.slice(0, MOST).map((match) => match.getBoundingClientRect()).map((box) => [box.x, box.y, box.width, box.height]);
+  return { boxes, framed: window !== window.top };
+};
 
 /** @returns {{ text: string, box: number[] }[]} each text in view, and what fields show, with its box in the frame */
 exports.shown = () => {

@@ -12,8 +12,6 @@ const { holdings, identify, markup, read, reveal, shown } = require('./page.cjs'
 /** @type {WeakMap<object, Promise<any>>} */
 const sessions = new WeakMap();
 
-const MOST_MARKS = 30;
-
 /** @type {(page: any) => any[]} the frames that have a document: a question to any other would wait for one */
 const framesOf = (page) => page.frames().filter((/** @type {any} */ frame) => frame.url());
 
@@ -39,15 +37,21 @@ const OPERATIONS = {
   markup: ({ root }, { links }) => build(root, links).evaluateAll(markup),
   async layout({ root }, { links }) {
     const marked = build(root, links);
-    await marked.evaluateAll(reveal).catch(() => {});
-    const boxes = Array.from({ length: Math.min(await marked.count().catch(() => 0), MOST_MARKS) },
-      (_, index) => marked.nth(index).boundingBox({ timeout: 1000 }).catch(() => null));
-    return {
-      marks: (await Promise.all(boxes)).filter(Boolean).map(({ x, y, width, height }) => [x, y, width, height]),
-      // Without the main frame's texts, the answer fails, and no screenshot is kept.
-      texts: (await Promise.all(framesOf(root.page()).map((frame) => (frame.parentFrame() ? shownIn(frame).catch(() => []) : shownIn(frame))))).flat(),
-      scale: await root.page().evaluate('devicePixelRatio'),
+    const { boxes, framed } = await marked.evaluateAll(reveal).catch(() => ({ boxes: [] }));
+    // Only Playwright can tell where a frame lies in the page, and asking it is slow.
+    /** @type {(box: number[], index: number) => Promise<number[] | undefined>} */
+    const onPage = async (box, index) => {
+      if (!framed) return box;
+      const at = await marked.nth(index).boundingBox({ timeout: 1000 }).catch(() => null);
+      return at && [at.x, at.y, at.width, at.height];
     };
+    const [marks, texts, scale] = await Promise.all([
+      Promise.all(boxes.map(onPage)),
+      // Without the main frame's texts, the answer fails, and no screenshot is kept.
+      Promise.all(framesOf(root.page()).map((frame) => (frame.parentFrame() ? shownIn(frame).catch(() => []) : shownIn(frame)))),
+      root.page().evaluate('devicePixelRatio'),
+    ]);
+    return { marks: marks.filter(Boolean), texts: texts.flat(), scale };
   },
   async secrets({ root }) {
     const page = root.page();

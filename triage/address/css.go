@@ -60,9 +60,9 @@ func marks(snapshot *page.Snapshot, e *page.Element, hints []string) []selector 
 		case name == snapshot.TestIDName():
 			add(attribute(name, value), 0, false)
 		case name == "id" && plainName.MatchString(value):
-			add("#"+value, 1+4*boolean(counted.MatchString(value)), true)
+			add("#"+value, 1+4*match.OneIf(counted.MatchString(value)), true)
 		case name == "id" || name == "name":
-			add(attribute(name, value), 1.8+4*boolean(counted.MatchString(value)), true)
+			add(attribute(name, value), 1.8+4*match.OneIf(counted.MatchString(value)), true)
 		case strings.HasPrefix(name, "data-"):
 			add(attribute(name, value), 2.9, false)
 		case name == "href" || name == "value" || name == "for":
@@ -87,7 +87,7 @@ func selectors(snapshot *page.Snapshot, e *page.Element, hints []string) []selec
 			all = append(all, selector{tagged.text, mark.cost, mark.own})
 		} else {
 			// A class of one word, such as "next", is too common to stand alone.
-			common := 1.8 * boolean(mark.text[0] == '.' && len(words.SplitName(mark.text)) == 1)
+			common := 1.8 * match.OneIf(mark.text[0] == '.' && len(words.SplitName(mark.text)) == 1)
 			all = append(all, selector{mark.text, mark.cost + common, mark.own}, selector{tagged.text, tagged.cost + common/2, mark.own})
 		}
 		for _, other := range own[:i] {

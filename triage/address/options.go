@@ -124,11 +124,11 @@ func (w writer) semantic(e *page.Element) []option {
 			for j, exact := range []bool{w.old.Exact, true} {
 				if l := link(variant); j == 0 && (!exact || variant == text) || !w.old.Exact && variant == text && j == 1 {
 					l.Exact = exact
-					rank := w.rank(method) + float64(i) + float64(j)/2 + 2*boolean(i == 0 && words.HasNumber(text) && !words.HasNumber(w.old.String()))
+					rank := w.rank(method) + float64(i) + float64(j)/2 + 2*match.OneIf(i == 0 && words.HasNumber(text) && !words.HasNumber(w.old.String()))
 					if w.KeepKind && w.old.Method != locator.CSS && !words.Same(text, wording) && slices.ContainsFunc([]string{e.Name, e.Label}, func(name string) bool { return words.Same(name, wording) }) {
 						rank += 3 * step // the old words are still there, under another attribute
 					}
-					all = append(all, option{locator.Locator{l}, rank + lastResort*boolean(isData && !worded || isValue), true})
+					all = append(all, option{locator.Locator{l}, rank + lastResort*match.OneIf(isData && !worded || isValue), true})
 				}
 			}
 		}
@@ -219,11 +219,4 @@ func (w writer) variants(text, shown string) []string {
 // usable rules out what would not read as a name: long texts, and the glyphs of icon fonts.
 func usable(text string) bool {
 	return len(text) <= 90 && len(words.Split(text)) > 0 && !strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Co, r) || r == '\\' })
-}
-
-func boolean(b bool) float64 {
-	if b {
-		return 1
-	}
-	return 0
 }

@@ -295,10 +295,10 @@ func (s *search) options(from, to int) []option {
 	}
 	for i, e := range s.subjects(from, last) {
 		for _, o := range w.options(e) {
-			o.rank += float64(i)*0.15 + 2*step*boolean(!last && i > 0 && len(s.Finding.Scope) > 0)
+			o.rank += float64(i)*0.15 + 2*step*match.OneIf(!last && i > 0 && len(s.Finding.Scope) > 0)
 			// An index is worth losing, except where the test checks what comes first.
 			if slices.ContainsFunc(s.Chain[from:to], locator.Link.Positional) {
-				o.rank += 8*step*boolean(!s.Call.Acts() && len(match.Series(cmp.Or(match.Record(e), e))) > 1) - 1
+				o.rank += 8*step*match.OneIf(!s.Call.Acts() && len(match.Series(cmp.Or(match.Record(e), e))) > 1) - 1
 			}
 			if (!list || !o.own || w.worded() && o.links[0].Method == old.Method) && s.keepsMeaning(w, o.links) {
 				all = append(all, w.withFilters(o)...)
@@ -319,7 +319,7 @@ func (s *search) subjects(link int, last bool) []*page.Element {
 	if last {
 		all := s.standIns(target)
 		if s.Call.Points() {
-			slices.SortStableFunc(all, func(a, b *page.Element) int { return cmp.Compare(boolean(b.Control()), boolean(a.Control())) })
+			slices.SortStableFunc(all, func(a, b *page.Element) int { return cmp.Compare(match.OneIf(b.Control()), match.OneIf(a.Control())) })
 		}
 		return all
 	}
@@ -330,10 +330,10 @@ func (s *search) subjects(link int, last bool) []*page.Element {
 	if s.Chain[link+1].Method == locator.ByText {
 		all = append(all, target)
 	}
-	likeness := func(e *page.Element) float64 { return boolean(slices.Contains(s.Finding.Scope, e)) }
-	if s.Before != nil && link < len(s.Before.Matches) {
+	likeness := func(e *page.Element) float64 { return match.OneIf(slices.Contains(s.Finding.Scope, e)) }
+	if pairing := s.Finding.Pairing; pairing != nil && link < len(s.Before.Matches) {
 		was := slices.IndexFunc(s.Before.Matches[link], func(e *page.Element) bool { return e.Holds(s.Finding.Was) })
-		if pairing := match.Pair(s.Before.Page, s.Page); was >= 0 {
+		if was >= 0 {
 			likeness = func(e *page.Element) float64 { return pairing.Compare(s.Before.Matches[link][was], e).Score }
 		}
 	}

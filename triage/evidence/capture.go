@@ -53,12 +53,20 @@ func (f *Folder) Capture(ctx context.Context, id string, step *probe.Step, marke
 		f.texts = append(f.texts, path)
 		return path
 	}
+	// The test is held meanwhile, so the questions are put side by side.
+	var asking sync.WaitGroup
+	var inspection probe.Inspection
+	posed := make(chan struct{})
+	asking.Go(func() {
+		inspection, _ = step.Inspect(ctx, posed)
+		evidence.Tree = save(".tree.txt", inspection.Tree)
+	})
+	layout, unknown := step.Layout(ctx, marked)
+	close(posed)
 	if markup, err := step.Markup(ctx, marked); err == nil {
 		evidence.HTML = save(".html", inert+markup)
 	}
-	layout, unknown := step.Layout(ctx, marked)
-	inspection, _ := step.Inspect(ctx)
-	evidence.Tree = save(".tree.txt", inspection.Tree)
+	asking.Wait()
 	// A picture whose texts are unknown might show a secret.
 	if len(inspection.Screenshot) > 0 && unknown == nil {
 		path := filepath.Join(f.Dir, id+".png")

@@ -161,7 +161,7 @@ func (in Intent) Fit(units *Units, e *page.Element) Fit {
 	if len(in.Exact) > 0 {
 		fit.Names = words.Covers(own, in.Names)
 		fit.Kept = !slices.ContainsFunc(in.Exact, func(value string) bool { return !has(e, value) })
-		total.add(4, max(0.85*fit.Names, boolean(fit.Kept)))
+		total.add(4, max(0.85*fit.Names, OneIf(fit.Kept)))
 	}
 	if len(in.Hints) > 0 {
 		around := slices.Clone(own)

@@ -77,10 +77,10 @@ func (p *Pairing) compare(old, now *page.Element, containers bool) Match {
 		total.add(3.5, m.Near)
 	}
 	if twins := p.old.counts[a.twin]; twins > 1 && a.twin == b.twin && twins == p.now.counts[b.twin] {
-		total.add(0.8, boolean(a.rank == b.rank))
+		total.add(0.8, OneIf(a.rank == b.rank))
 	}
-	total.add(0.4, boolean(a.sibling == b.sibling))
-	total.add(0.3, boolean(old.Look == now.Look))
+	total.add(0.4, OneIf(a.sibling == b.sibling))
+	total.add(0.3, OneIf(old.Look == now.Look))
 	total.add(0.7, boxLikeness(old.Box, now.Box))
 	if containers {
 		m.Around = p.containers(old, now)
@@ -93,8 +93,9 @@ func (p *Pairing) compare(old, now *page.Element, containers bool) Match {
 	return m
 }
 
-func boolean(b bool) float64 {
-	if b {
+// OneIf turns a condition into a term of a score.
+func OneIf(condition bool) float64 {
+	if condition {
 		return 1
 	}
 	return 0
@@ -188,7 +189,7 @@ func RoleKinship(a, b string) float64 {
 
 // Kinship is how far two elements are the same kind of thing.
 func Kinship(a, b *page.Element) float64 {
-	tags := boolean(a.Tag == b.Tag)
+	tags := OneIf(a.Tag == b.Tag)
 	if a.Tag == "input" && a.Attrs["type"] != b.Attrs["type"] {
 		tags *= 0.6
 	}

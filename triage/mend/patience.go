@@ -77,11 +77,23 @@ func (w *watch) ripe() bool {
 	if a.spent || !ambiguous && (!a.finding().Early || a.finding().Verdict() != store.Rot) || w.waited < w.usual()-stillForSame {
 		return false
 	}
-	still := stillForChanged
+	return time.Since(w.still) >= a.stillness() && !w.busy() || w.waited >= w.usual()+restless && (a.finding().Firm || ambiguous) && !w.loading()
+}
+
+// stillness is how long the page has to stand still for an answer.
+func (a *answer) stillness() time.Duration {
 	if f := a.finding(); f.Verdict() == store.Rot && f.Was != nil && f.Was.Wording() == f.Targets[0].Wording() && f.Targets[0].Cover == 0 {
-		still = stillForSame
+		return stillForSame
 	}
-	return time.Since(w.still) >= still && !w.busy() || w.waited >= w.usual()+restless && (a.finding().Firm || ambiguous) && !w.loading()
+	return stillForChanged
+}
+
+// pause is the time until the next look. An answer that only waits for stillness needs one look, at the end of it.
+func (w *watch) pause() time.Duration {
+	if a := w.answer; a != nil && a.acceptable() && a.finding().Early && !w.busy() && w.waited >= w.usual()-stillForSame {
+		return max(0, a.stillness()-time.Since(w.still))
+	}
+	return pace(w.waited)
 }
 
 // loading reports whether something that the last action asked for is still on its way. A page that polls is

@@ -150,7 +150,7 @@ func (w *watch) run(ctx context.Context) probe.Word {
 		if w.waited >= w.patience() {
 			return w.giveUp(ctx)
 		}
-		sleep(ctx, pace(w.waited))
+		sleep(ctx, w.pause())
 	}
 	return probe.Word{Stop: "darn was stopped"}
 }
@@ -174,8 +174,10 @@ func (w *watch) consider(ctx context.Context, own, fixed verdict.Sighting, used 
 	}
 	known := w.answer != nil
 	if !known {
-		// What an assertion looks for may vanish, so its locator is written at once.
-		if w.answer = w.inquire(ctx, fixed, used, w.step.Asserts()); w.answer.acceptable() {
+		// What an assertion looks for may vanish, so its locator is written at once. Where the baseline shows that the
+		// element is due, writing it fills the wait for the page to stand still.
+		due := w.onBaseline() != nil && w.waited >= w.usual()-stillForSame && !w.busy()
+		if w.answer = w.inquire(ctx, fixed, used, w.step.Asserts() || due); w.answer.acceptable() && w.step.Asserts() {
 			w.passing = w.answer
 		}
 	}

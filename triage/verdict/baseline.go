@@ -56,12 +56,12 @@ func (scene Scene) gone(was *page.Element, ranked []match.Match) Finding {
 }
 
 func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
-	f := Finding{Targets: []*page.Element{m.New}, Was: m.Old, Claim: claim(m.Old, m.New), Early: true}
+	f := Finding{Targets: []*page.Element{m.New}, Was: m.Old, Pairing: pairing, Claim: claim(m.Old, m.New), Early: true}
 	f.points = 5 * (m.Score - 0.62)
-	old, now := pairing.Old().Wordings(m.Old), pairing.New().Wordings(m.New)
-	shared := slices.IndexFunc(old, func(a string) bool { return slices.ContainsFunc(now, func(b string) bool { return words.Same(a, b) }) })
-	if shared >= 0 {
-		f.credit(2, "it still reads %s", page.Quote(old[shared]))
+	kept := keptWordings(pairing, m)
+	shared := len(kept) > 0
+	if shared {
+		f.credit(2, "it still reads %s", page.Quote(kept[0]))
 	} else if m.Words >= 0.5 {
 		f.credit(m.Words, "its wording is close to %s", page.Quote(m.Old.Wording()))
 	}
@@ -72,14 +72,14 @@ func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
 	if placed {
 		f.credit(2*max(m.Near, 0.5), "it has the same neighbours as on the baseline")
 	}
-	supported := scene.creditDiff(&f, slices.Concat(old, match.Identifiers(scene.Before.Page, m.Old)), pairing.New(), m.New)
+	supported := scene.creditDiff(&f, slices.Concat(pairing.Old().Wordings(m.Old), match.Identifiers(scene.Before.Page, m.Old)), pairing.New(), m.New)
 	shows := scene.shows(m.New) && m.Classes >= 0.6
-	if shows && shared < 0 {
+	if shows && !shared {
 		f.credit(1.5, "it keeps its class, and shows the text that the test expects")
 	}
 	change, _, _ := words.Compare(m.Old.Wording(), m.New.Wording())
-	synonym := shared < 0 && change == words.Rephrased && len(words.Novel(m.Old.Wording(), m.New.Wording())) == 0 && m.Words >= 0.6 && m.Kind >= 0.5
-	f.Firm = synonym || shared >= 0 || m.Identifier != "" || supported || shows
+	synonym := !shared && change == words.Rephrased && len(words.Novel(m.Old.Wording(), m.New.Wording())) == 0 && m.Words >= 0.6 && m.Kind >= 0.5
+	f.Firm = synonym || shared || m.Identifier != "" || supported || shows
 	if m.Margin >= 0.15 {
 		f.credit(0.8, "no other element that is new or unclaimed comes close")
 	}
@@ -89,7 +89,7 @@ func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
 		f.object(Doubt, "the %s is a closer match", m.Rival)
 	case m.Rival != nil && m.Margin < clearLead && (!f.Firm || m.Margin < clearLead/3):
 		f.object(Doubt, "the %s%s is as likely", m.Rival, where(m.Rival))
-	case m.Rival != nil && shared < 0 && m.Identifier == "" && m.Words > 0.4 && !pairing.New().Together(m.Rival, m.New) &&
+	case m.Rival != nil && !shared && m.Identifier == "" && m.Words > 0.4 && !pairing.New().Together(m.Rival, m.New) &&
 		m.Rival.Role == m.New.Role && m.Rival.Up == m.New.Up && pairing.Compare(m.Old, m.Rival).Words > m.Words-0.05:
 		f.object(Doubt, "the %s is new too, and as like the old one", m.Rival)
 	case !f.Firm && !placed && m.Words < 0.5:
@@ -97,7 +97,7 @@ func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
 	case !f.Firm && (!placed || m.Score < enough-0.05), m.Score < enough && !placed:
 		f.object(Thin, "little shows that it is the old %s", m.Old)
 	}
-	if shared >= 0 && !placed && m.Identifier == "" && m.Near >= 0 && m.Near < 0.1 && m.Around < 0.25 && m.Kind < 0.5 {
+	if shared && !placed && m.Identifier == "" && m.Near >= 0 && m.Near < 0.1 && m.Around < 0.25 && m.Kind < 0.5 {
 		f.object(Doubt, "it is another kind of element in another part of the page")
 	}
 	scene.guardPair(&f, pairing, m, supported)
@@ -165,7 +165,6 @@ func Drift(scene Scene) (Finding, bool) {
 	if len(f.Objections) > 0 || !f.Firm {
 		return f, false
 	}
-	pairing := match.Pair(scene.Before.Page, scene.Page)
 	strangers := 0
 	for _, e := range scene.Found() {
 		if slices.ContainsFunc(f.Targets, func(t *page.Element) bool { return t.Holds(e) || e.Holds(t) }) {
@@ -175,7 +174,7 @@ func Drift(scene Scene) (Finding, bool) {
 		if !e.Is(page.Visible) && f.Targets[0].Is(page.Visible) {
 			continue
 		}
-		origin := pairing.Origin(e)
+		origin := f.Pairing.Origin(e)
 		if origin.Score < 0.6 || origin.Words < sameWords && origin.Identifier == "" || akin(origin.Old, f.Was) || akin(e, f.Targets[0]) {
 			return f, false
 		}

@@ -73,7 +73,8 @@ type Finding struct {
 	Witnesses  []Witness
 	States     []State
 	Was        *page.Element
-	Claim      string // what changed, as a clause
+	Pairing    *match.Pairing // of the baseline's page with this one, where Was is set
+	Claim      string         // what changed, as a clause
 	Evidence   []string
 	Objections []Objection
 	Confidence float64

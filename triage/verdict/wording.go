@@ -61,7 +61,7 @@ func (scene Scene) guardLabels(f *Finding, pairing *match.Pairing, m match.Match
 	// An option is a value, and content, such as a dropdown's options, says little under a label that is wholly another.
 	related := words.Likeness(words.Split(was), words.Split(is)) > 0
 	scene.guardWording(f, was, is, backing{
-		diff: supported, marks: now.Role != "option" && (m.Identifier != "" || sharesWording(pairing, m, related)),
+		diff: supported, marks: now.Role != "option" && (m.Identifier != "" || slices.ContainsFunc(keptWordings(pairing, m), func(kept string) bool { return related || kept != old.Text })),
 		unlike: named(after, is) && !named(before, is) && len(words.Novel(was, is)) > 0,
 	})
 }
@@ -77,9 +77,11 @@ func guardLabelled(f *Finding, snapshot *page.Snapshot, e *page.Element, label s
 	return stray
 }
 
-func sharesWording(pairing *match.Pairing, m match.Match, contentCounts bool) bool {
-	return slices.ContainsFunc(pairing.Old().Wordings(m.Old), func(a string) bool {
-		return (contentCounts || a != m.Old.Text) && slices.ContainsFunc(pairing.New().Wordings(m.New), func(b string) bool { return words.Same(a, b) })
+// keptWordings returns the old element's wordings that the new one has too.
+func keptWordings(pairing *match.Pairing, m match.Match) []string {
+	now := pairing.New().Wordings(m.New)
+	return slices.DeleteFunc(pairing.Old().Wordings(m.Old), func(a string) bool {
+		return !slices.ContainsFunc(now, func(b string) bool { return words.Same(a, b) })
 	})
 }
 

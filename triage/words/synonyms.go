@@ -36,12 +36,18 @@ var senses = sync.OnceValue(func() map[string][]int {
 
 // synonymous reports whether two words are forms of one word, or mean the same.
 func synonymous(a, b string) bool {
-	a, b = stem(a), stem(b)
-	return a == b || slices.ContainsFunc(senses()[a], func(line int) bool { return slices.Contains(senses()[b], line) })
+	if a, b = stem(a), stem(b); a == b {
+		return true
+	}
+	lines := senses()[a]
+	return len(lines) > 0 && slices.ContainsFunc(senses()[b], func(line int) bool { return slices.Contains(lines, line) })
 }
 
 // stem cuts off an inflection, roughly: enough for two forms of a word to agree.
 func stem(word string) string {
+	if len(word) < 4 || strings.IndexByte("sdgey", word[len(word)-1]) < 0 {
+		return word
+	}
 	for _, ending := range []string{"ies", "ied", "ing", "es", "ed", "s"} {
 		if rest, ok := strings.CutSuffix(word, ending); ok && len(rest) > 2 && !strings.HasSuffix(word, "ss") {
 			word = rest

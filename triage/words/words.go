@@ -85,6 +85,7 @@ func wordLikeness(a, b string) float64 {
 		return 1
 	case a[0] <= '9' && b[0] <= '9':
 		return 0.5 // generated numbers differ from run to run
+	case a[0] <= '9' || b[0] <= '9':
 	case a[0] == b[0] && min(len(a), len(b)) >= 4 && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a) || slip(a, b)):
 		return 0.8
 	case len(a) < 14 && len(b) < 14 && synonymous(a, b):

@@ -69,8 +69,10 @@ func marks(snapshot *page.Snapshot, e *page.Element, hints []string) []selector 
 			add(attribute(name, value), 3.2, true)
 		case name == "aria-sort" || name == "aria-current" || value == "true" && slices.Contains([]string{"aria-selected", "aria-checked", "aria-expanded", "aria-pressed"}, name):
 			add(attribute(name, value), 2.6, false)
-		case name == "role" || name == "type":
+		case name == "type":
 			add(attribute(name, value), 3.6, false)
+		case name == "role":
+			add(attribute(name, value), 4.8, false) // getByRole says it better
 		}
 	}
 	slices.SortStableFunc(all, func(a, b selector) int { return cmp.Compare(a.cost, b.cost) })

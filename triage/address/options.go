@@ -114,6 +114,7 @@ var singular = []string{"alert", "status", "dialog", "alertdialog", "table", "gr
 
 func (w writer) semantic(e *page.Element) []option {
 	var all []option
+	around := cmp.Or(e.Up, e)
 	// Content is an address where the old locator used it so. Elsewhere it is data, which the next run may not have.
 	wording := match.ReadIntent(w.old, "").Wording
 	worded := wording != ""
@@ -122,11 +123,12 @@ func (w writer) semantic(e *page.Element) []option {
 		isValue := w.old.Name != nil && e.Role == "" && words.Likeness(words.Split(text), words.Split(wording)) == 0
 		for i, variant := range w.variants(text, e.Text) {
 			for j, exact := range []bool{w.old.Exact, true} {
+				exact = exact && (j == 1 || variant == text || !words.HasNumber(text)) // a count comes and goes
 				if l := link(variant); j == 0 && (!exact || variant == text) || !w.old.Exact && variant == text && j == 1 {
 					l.Exact = exact
-					rank := w.rank(method) + float64(i) + float64(j)/2 + 2*match.OneIf(i == 0 && words.HasNumber(text) && !words.HasNumber(w.old.String()))
-					if w.KeepKind && w.old.Method != locator.CSS && !words.Same(text, wording) && slices.ContainsFunc([]string{e.Name, e.Label}, func(name string) bool { return words.Same(name, wording) }) {
-						rank += 3 * step // the old words are still there, under another attribute
+					rank := w.rank(method) + float64(i) + float64(j)/2 + 4*match.OneIf(words.HasNumber(variant) && !words.HasNumber(w.old.String()))
+					if w.KeepKind && w.old.Method != locator.CSS && !words.Same(text, wording) && slices.ContainsFunc([]string{e.Name, e.Label, around.Attrs["title"]}, func(name string) bool { return words.Same(name, wording) }) {
+						rank += 7 * step // the old words are still there, under another attribute
 					}
 					all = append(all, option{locator.Locator{l}, rank + lastResort*match.OneIf(isData && !worded || isValue), true})
 				}
@@ -136,7 +138,11 @@ func (w writer) semantic(e *page.Element) []option {
 	if e.Role != "" && !e.Is(page.Unspoken) {
 		role := locator.By(locator.Role, e.Role)
 		role.Options = w.roleOptions(e)
-		addWorded(locator.Role, e.Name, e.Label == "" && !e.Control() && !slices.Contains([]string{"heading", "columnheader", "img"}, e.Role), func(name string) locator.Link {
+		name := e.Name
+		if e.Role == "row" && !worded {
+			name = rowName(e)
+		}
+		addWorded(locator.Role, name, e.Label == "" && !e.Control() && !slices.Contains([]string{"heading", "columnheader", "img"}, e.Role), func(name string) locator.Link {
 			named := role
 			named.Name = &locator.Text{Value: name}
 			return named
@@ -169,6 +175,17 @@ func (w writer) semantic(e *page.Element) []option {
 	return all
 }
 
+// rowName is the first cell that tells a row from the others. Its whole name would change with every column.
+func rowName(row *page.Element) string {
+	for _, cell := range row.Kids {
+		shared := func(peer *page.Element) bool { return peer != row && strings.Contains(peer.Text, cell.Text) }
+		if len(cell.Text) > 2 && strings.Contains(row.Name, cell.Text) && !slices.ContainsFunc(match.Peers(row), shared) {
+			return cell.Text
+		}
+	}
+	return row.Name
+}
+
 // roleOptions keeps the states that the old link asked for, and follows a heading to its new level.
 func (w writer) roleOptions(e *page.Element) map[string]any {
 	if w.old.Method != locator.Role || len(w.old.Options) == 0 {
@@ -194,9 +211,12 @@ func (w writer) variants(text, shown string) []string {
 		split := words.Split(variant)
 		// A name may be put together from a text and its label, or from those of a whole row.
 		stutters := len(slices.Compact(slices.Clone(split))) < len(split) || 3*len(slices.Compact(slices.Sorted(slices.Values(split)))) < 2*len(split)
-		if usable(variant) && !stutters && !slices.Contains(all, variant) && strings.Contains(strings.ToLower(text), strings.ToLower(variant)) {
+		if usable(variant) && !stutters && strings.Count(variant, "(") == strings.Count(variant, ")") && !slices.Contains(all, variant) && strings.Contains(strings.ToLower(text), strings.ToLower(variant)) {
 			all = append(all, variant)
 		}
+	}
+	if w.old.Name != nil && !w.old.Name.Regex && !w.old.Exact {
+		add(w.old.Name.Value) // where only the role has changed, so does only the role
 	}
 	add(strings.Trim(text, " *:"))
 	add(text)

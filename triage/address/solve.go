@@ -293,9 +293,12 @@ func (s *search) options(from, to int) []option {
 	if old.Method == locator.Filter {
 		return all
 	}
-	for i, e := range s.subjects(from, last) {
+	subjects := s.subjects(from, last)
+	for i, e := range subjects {
+		// Another container will do for the one that the link meant, but hardly for a row.
+		detour := match.OneIf(!last && i > 0 && len(s.Finding.Scope) > 0) * (2 + 8*match.OneIf(match.Record(subjects[0]) == subjects[0]))
 		for _, o := range w.options(e) {
-			o.rank += float64(i)*0.15 + 2*step*match.OneIf(!last && i > 0 && len(s.Finding.Scope) > 0)
+			o.rank += float64(i)*0.15 + detour*step
 			// An index is worth losing, except where the test checks what comes first.
 			if slices.ContainsFunc(s.Chain[from:to], locator.Link.Positional) {
 				o.rank += 8*step*match.OneIf(!s.Call.Acts() && len(match.Series(cmp.Or(match.Record(e), e))) > 1) - 1
@@ -347,8 +350,12 @@ func (s *search) subjects(link int, last bool) []*page.Element {
 // keepsMeaning rules out a locator that would make the step's check hollow.
 func (s *search) keepsMeaning(w writer, links locator.Locator) bool {
 	text, old := strings.ToLower(links.String()), strings.ToLower(w.old.String())
-	if !s.Call.Acts() && len(s.Finding.States) == 0 && words.LostState(w.hints, words.SplitName(links.String())) != "" {
-		return false
+	if lost := words.LostState(w.hints, words.SplitName(links.String())); lost != "" && !s.Call.Acts() && len(s.Finding.States) == 0 {
+		// That a container is shown goes without saying where only what is on view will do.
+		inside := !strings.Contains(strings.ToLower(w.old.Arg.Value[match.LastCompound(w.old.Arg.Value):]), lost) && w.old.Method == locator.CSS
+		if !inside || !words.TellsOfShowing([]string{lost}) || !s.Call.NeedsVisible() && links[len(links)-1].Method != locator.Role {
+			return false
+		}
 	}
 	for _, state := range s.Finding.States {
 		if !s.Call.Acts() && slices.Contains(match.Marks(w.old), state.Mark) && !words.KeepsState(words.SplitNumbered(links.String()), state.Words) {

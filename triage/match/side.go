@@ -106,7 +106,7 @@ func Identifiers(snapshot *page.Snapshot, e *page.Element) []string {
 				continue
 			}
 		}
-		if len(value) > 1 && len(value) < 100 && value != "true" && value != "false" && !words.Generated(value) {
+		if (len(value) > 1 || name == "name" && value != "") && len(value) < 100 && value != "true" && value != "false" && !words.Generated(value) {
 			values = append(values, value)
 		}
 	}

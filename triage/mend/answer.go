@@ -25,7 +25,9 @@ type answer struct {
 	lead     int                // the first finding that has a candidate
 	links    [][]address.Choice // for each broken link of the chain
 	revises  *Break             // the earlier decision that these replace
-	spent    bool               // it is no good, and the page has not changed since
+	// unwritable means that it is rot, and that only a person can make the edit.
+	unwritable bool
+	spent      bool // it is no good, and the page has not changed since
 }
 
 func (a *answer) finding() verdict.Finding { return a.findings[0] }
@@ -79,6 +81,7 @@ func (w *watch) solve(ctx context.Context, scene verdict.Scene, findings []verdi
 	f := &a.findings[a.lead]
 	switch {
 	case why != nil:
+		a.unwritable = f.Verdict() == store.Rot
 		f.Doubt("darn cannot write the change: " + strings.TrimSuffix(why.Error(), "."))
 	case a.revises != nil && a.revises.attempts >= w.mender.Attempts:
 		f.Doubt("the same locator has been chosen afresh too often, for uses that disagree")

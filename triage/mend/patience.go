@@ -74,7 +74,7 @@ func (w *watch) noteStuck(scene verdict.Scene) {
 func (w *watch) ripe() bool {
 	a := w.answer
 	ambiguous := len(a.scene.Found()) > 1
-	if a.spent || !ambiguous && (!a.finding().Early || a.finding().Verdict() != store.Rot) || w.waited < w.usual()-stillForSame {
+	if a.spent || !ambiguous && (!a.finding().Early || a.finding().Verdict() != store.Rot && !a.unwritable) || w.waited < w.usual()-stillForSame {
 		return false
 	}
 	return time.Since(w.still) >= a.stillness() && !w.busy() || w.waited >= w.usual()+restless && (a.finding().Firm || ambiguous) && !w.loading()

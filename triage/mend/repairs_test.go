@@ -74,7 +74,8 @@ func repair(t *testing.T, evidence, written, body string, call probe.Call) (stri
 	call.Links = chain
 	scene, before := verdict.Scene{Call: call, Chain: chain, Sighting: sight("$2"), Previous: pagetest.Of(version(body, "$2", ""))}, sight("$1")
 	if len(before.Found()) == 0 || len(scene.Found()) == 1 {
-		t.Fatalf("%s is not broken by %s", written, body)
+		t.Errorf("%s is not broken by %s", written, body)
+		return "", verdict.Finding{}
 	}
 	switch evidence {
 	case "a baseline":
@@ -235,6 +236,16 @@ func TestARepairKeepsWhatALocatorChecks(t *testing.T) {
 		{`locator('.field.has-error')`, `<div class="field [[has-error|is-invalid]]"><label>Email <input name="email"></label></div>`, visible, `locator('.field.is-invalid')`},
 		{`locator('.modal.in')`, `<div id="help" class="modal [[in|show]]">Ask us anything</div>`, visible, `locator('#help')`},
 		{`locator('.btn.btn-default')`, `<button class="btn [[btn-default|btn-secondary]]">Back</button>`, click, `getByRole('button', { name: 'Back' })`},
+		{`locator('tr.order')`, `<table><tr><td>Name</td></tr><tr class="[[order|line]]"><td>Bob</td></tr><tr class="[[order|line]]"><td>Ann</td></tr></table>`, hasCount(2), `locator('tr.line')`},
+		{`locator('.modal.show .title')`, `<div class="[[modal show|box]]" role="dialog"><h2 class="[[title|box-head]]">Edit</h2><button>OK</button></div>`, visible,
+			`getByRole('heading', { name: 'Edit' })`},
+		{`getByRole('link', { name: 'Inbox', exact: true })`, `<a href="/in">Inbox[[| (3)]]</a><a href="/sent">Sent</a>`, click, `getByRole('link', { name: 'Inbox' })`},
+		{`getByRole('navigation', { name: 'Main' }).getByRole('link', { name: 'Team' })`, `<nav aria-label="[[Main|Primary]]"><a href="/a">Home</a><a href="/t">Team</a></nav>`, click,
+			`getByRole('navigation', { name: 'Primary' }).getByRole('link', { name: 'Team' })`},
+		{`locator('.addon button')`, `<form><input name="q">[[<span class="addon"><button class="btn">Find</button></span>|<button class="btn">Find</button>]]</form>`, click,
+			`getByRole('button', { name: 'Find' })`},
+		{`getByRole('button', { name: '×' })`, `<dialog><h2>Edit</h2>[[<button id="shut">&times;</button>|<button id="shut" aria-label="Close"></button>]]</dialog>`, click,
+			`getByRole('button', { name: 'Close' })`},
 		{`getByText('Your changes have been saved successfully')`, `<div role="status">[[Your changes have been saved successfully|Changes saved]]</div>`, visible, `getByText('Changes saved')`},
 	} {
 		for _, evidence := range []string{"a baseline", "the diff"} {

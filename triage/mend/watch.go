@@ -188,7 +188,7 @@ func (w *watch) consider(ctx context.Context, own, fixed verdict.Sighting, used 
 		w.answer = w.inquire(ctx, fixed, used, true)
 	}
 	switch {
-	case w.answer.acceptable():
+	case w.answer.acceptable(), w.answer.unwritable && w.answer.finding().Early && w.answer.finding().Firm:
 		return w.goOn(ctx, w.answer), true
 	case len(fixed.Found()) > 1 || w.resolves(own):
 		return w.giveUp(ctx), true // Playwright does not wait for an ambiguous locator either

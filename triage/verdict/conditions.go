@@ -57,6 +57,7 @@ func (scene Scene) checking(condition locator.Locator) Scene {
 
 // guardConditions checks that what lay around the old element and met the chain's conditions is still there.
 func (scene Scene) guardConditions(f *Finding, pairing *match.Pairing, m match.Match) {
+	own := len(f.Objections)
 	for i, link := range scene.Call.Links {
 		if i >= len(scene.Before.Matches) || len(scene.Before.Matches[i]) == 0 {
 			continue
@@ -72,6 +73,10 @@ func (scene Scene) guardConditions(f *Finding, pairing *match.Pairing, m match.M
 		for _, text := range wantedTexts(link) {
 			scene.guardHasText(f, pairing, m, scope, locator.Locator{{Method: locator.ByText, Arg: text}})
 		}
+	}
+	// An element that is known by its own wording, and has no twin, needs no proof from what is around it.
+	if len(f.Objections) > own && m.Words == 1 && m.New.Closest(dialogs...) == nil && twinIn(pairing.New(), scene.Page.Elements[0], m.New) == nil {
+		f.Objections = append(f.Objections[:own], slices.DeleteFunc(f.Objections[own:], Objection.thin)...)
 	}
 }
 

@@ -66,6 +66,8 @@ type Objection struct {
 	Text   string
 }
 
+func (o Objection) thin() bool { return o.Weight == Thin }
+
 // Finding is one answer to a scene.
 type Finding struct {
 	Targets    []*page.Element // the candidate; none if the element is gone
@@ -201,7 +203,7 @@ func Frame(scene Scene, frame []*page.Element) Finding {
 
 // Confirm lifts the objections that only said that the evidence was thin.
 func (f *Finding) Confirm(evidence string) {
-	f.Objections = slices.DeleteFunc(f.Objections, func(o Objection) bool { return o.Weight == Thin })
+	f.Objections = slices.DeleteFunc(f.Objections, Objection.thin)
 	f.credit(0.5, "%s", evidence)
 	f.settle()
 }

@@ -161,6 +161,8 @@ func (q inquiry) guard(f *Finding, g guess) {
 		f.Firm = f.Firm && g.Kept
 	case q.intent.Wording == "" && words.Garbage(is) && e.Control():
 		f.object(Broken, "the %s shows a message key or a missing value", e)
+	case q.intent.Wording != "" && q.Chain[q.at+1:].Descends():
+		q.checking(q.Chain[q.at:q.at+1]).guardWording(f, q.intent.Wording, is, backing{diff: g.diff.strength > 0 && f.Firm})
 	case q.intent.Wording != "":
 		q.guardWording(f, q.intent.Wording, is, backing{diff: g.diff.strength > 0 && f.Firm})
 	}
@@ -168,7 +170,7 @@ func (q inquiry) guard(f *Finding, g guess) {
 	if was, is := words.Opposed(q.intent.Names, slices.Concat(stateWords(e), words.Split(e.Name))); was != "" {
 		f.object(Broken, "the locator asks for %s, and the nearest element, the %s, says %s", page.Quote(was), e, page.Quote(is))
 	}
-	if match.Record(e) == e && q.intent.Wording != "" && g.Words < 1 && len(match.Peers(e)) > 1 {
+	if match.Record(e) == e && words.Covers(words.Split(e.Text), words.Split(q.intent.Wording)) < 0.9 && q.intent.Wording != "" && g.Words < 1 && len(match.Peers(e)) > 1 {
 		f.Objections = nil
 		f.object(Broken, "no %s shows %s, though others are there", kind(e), page.Quote(q.intent.Wording))
 	}
@@ -179,7 +181,7 @@ func (q inquiry) guard(f *Finding, g guess) {
 		guardLabelled(f, q.Page, e, q.intent.Wording)
 	}
 	q.guardStates(f, g)
-	if q.Call.TakesList() && len(g.scope) < len(match.Peers(e)) && !g.Kept && len(f.States) == 0 {
+	if q.Call.TakesList() && len(g.scope) < len(match.Peers(e)) && !g.Kept && len(f.States) == 0 && g.diff.renamedTo == "" {
 		f.object(Doubt, "it would leave out other entries of the same list")
 	}
 	if len(f.Objections) == 0 && !f.Firm {

@@ -34,13 +34,18 @@ func (scene Scene) guardStates(f *Finding, pairing *match.Pairing, m match.Match
 			continue
 		}
 		now := counterpart(pairing, m, old)
-		if mark.On(now) || scene.guardValue(f, mark, now) || !scene.isState(pairing.Old(), mark, old) || scene.keepsState(f, pairing.New(), mark, mark.Says(old.Classes()), now) {
+		if mark.On(now) || scene.guardValue(f, mark, now) || !scene.isState(pairing.Old(), mark, old, now) {
 			continue
 		}
-		if len(words.Without(distinction(pairing.New(), now), stateMarkup(pairing.Old(), old))) > 0 {
-			f.object(Doubt, "the test picks the %s by %s, and it is now marked otherwise", now, mark)
-		} else {
+		state, gained := mark.Says(old.Classes()), words.Without(distinction(pairing.New(), now), stateMarkup(pairing.Old(), old))
+		switch {
+		case scene.keepsState(f, pairing.New(), mark, state, now):
+		case len(gained) == 0:
 			f.object(Broken, "the %s is no longer marked as %s", now, mark)
+		case mark.Attribute == "class" && old.Text == now.Text && !words.NamesState(state) && !words.OtherState(state, gained):
+			f.States = append(f.States, State{mark, gained}) // it stands out as it did, by another name
+		default:
+			f.object(Doubt, "the test picks it by %s, and it is now marked otherwise", mark)
 		}
 	}
 }
@@ -65,7 +70,7 @@ func (q inquiry) guardStates(f *Finding, g guess) {
 		_, revalued := e.Attrs[mark.Attribute]
 		switch {
 		case q.Call.Acts() && !record, len(state) == 0, words.TellsOfShowing(state):
-		case mark.Modifies && (len(kept) > 0 || len(marks) == 1) || mark.HoldsData() && revalued:
+		case mark.Modifies && (len(kept) > 0 || len(marks) == 1 || words.NamesState(state)) || mark.HoldsData() && revalued:
 			if !q.keepsState(f, q.units, mark, state, e) {
 				f.object(Doubt, "the test picks it by %s, which it lacks", mark)
 			}
@@ -116,7 +121,7 @@ func (scene Scene) keepsState(f *Finding, units *match.Units, mark match.Mark, s
 }
 
 // isState tells a state from a name: an element takes it on in the course of a test, or one entry of a list has it.
-func (scene Scene) isState(units *match.Units, mark match.Mark, e *page.Element) bool {
+func (scene Scene) isState(units *match.Units, mark match.Mark, e, now *page.Element) bool {
 	if len(mark.Says(e.Classes())) == 0 || mark.Names() {
 		return false
 	}
@@ -140,7 +145,9 @@ func (scene Scene) isState(units *match.Units, mark match.Mark, e *page.Element)
 	case len(series) > 1 && words.LostState(mark.Says(e.Classes()), nil) != "":
 		return true
 	}
-	return mark.Modifies && mark.Last && !scene.Call.ChecksText() && (!control || e.Is(page.Editable)) && !words.TellsOfShowing(mark.Says(e.Classes()))
+	// Where every class has changed, only its words tell of a state.
+	restyled := len(words.Without(e.Classes(), now.Classes())) == len(e.Classes()) && !words.NamesState(mark.Says(e.Classes()))
+	return mark.Modifies && mark.Last && !restyled && !scene.Call.ChecksText() && (!control || e.Is(page.Editable)) && !words.TellsOfShowing(mark.Says(e.Classes()))
 }
 
 // stateMarkup returns the words by which an element, or a part of it, could show a state.

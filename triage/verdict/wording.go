@@ -139,7 +139,7 @@ func (scene Scene) guardRewording(f *Finding, was, is string, change words.Chang
 		if !f.Firm && f.Was != nil {
 			f.credit(1, "its new wording means the same")
 		}
-	case match.Record(target) == target && len(match.Peers(target)) > 1 && !by.marks && !by.diff:
+	case match.Record(target) == target && len(match.Peers(target)) > 1 && !by.marks && !by.diff && len(words.Novel(is, was)) > 0:
 		f.object(Broken, "no %s shows %s, though others are there", kind(target), page.Quote(was))
 	case message:
 		f.object(Doubt, "the test checks the words %s, and these may mean something else", page.Quote(was))

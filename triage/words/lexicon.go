@@ -131,20 +131,29 @@ func KeepsState(names, state []string) bool {
 		}
 	}
 	numbers := slices.DeleteFunc(slices.Clone(state), func(word string) bool { return !Numeric(word) })
-	return Covers(names, state) >= 0.5 && len(Without(numbers, names)) == 0
+	return Covers(names, state) >= min(0.5, 1.5/float64(len(state))) && len(Without(numbers, names)) == 0
+}
+
+// NamesState reports words that plainly tell of a state, such as "invalid" or "pinned".
+func NamesState(all []string) bool {
+	participle := func(word string) bool {
+		return len(word) > 4 && (strings.HasSuffix(word, "ed") || strings.HasPrefix(word, "un"))
+	}
+	return statuses.in(all) != "" || stateKind(all) >= 0 || slices.ContainsFunc(all, participle)
+}
+
+func stateKind(all []string) int {
+	return slices.IndexFunc(slices.Concat(tones, selections), func(s set) bool { return s.in(all) != "" })
 }
 
 // OtherState reports whether the words for two states plainly mean different ones.
 func OtherState(old, now []string) bool {
-	kind := func(state []string) int {
-		return slices.IndexFunc(slices.Concat(tones, selections), func(s set) bool { return s.in(state) != "" })
-	}
 	change, _, _ := Compare(strings.Join(old, " "), strings.Join(now, " "))
-	return change >= OtherStatus || kind(old) >= 0 && kind(now) >= 0 && kind(old) != kind(now)
+	return change >= OtherStatus || stateKind(old) >= 0 && stateKind(now) >= 0 && stateKind(old) != stateKind(now)
 }
 
 var (
-	tones   = []set{setOf("error invalid danger negative red"), setOf("success valid positive green"), setOf("warning warn")}
+	tones   = []set{setOf("error invalid danger negative red"), setOf("success valid positive green ok"), setOf("warning warn"), setOf("loading busy")}
 	showing = setOf("in show shown open opened visible fade")
 )
 

@@ -17,7 +17,7 @@ ok okay confirm yes|accept approve agree allow|reject decline deny refuse|buy pu
 register signup join|use apply redeem|select choose pick|enter type input|request ask|retry repeat|sync synchronise synchronize
 cart basket bag|settings preferences options configuration|thanks thank|results matches records entries items rows|required mandatory needed
 hello hi welcome|customer client|invoice bill|company organisation organization business|dashboard overview home|member user people person teammate
-product item article|quantity qty amount|number no nr|price cost|total sum|phone telephone mobile tel|postcode zip|surname last family
+product item article|quantity qty amount|number no nr|price cost|total sum|phone telephone mobile tel|postcode zip|surname last family|first given forename
 name title|description details summary info information|message note comment|help support assistance|history activity log|report statement|picture image photo
 folder directory|file document|category type kind|status state|city town|country nation|colour color|favourite favorite|plan subscription
 supplier vendor|stock inventory|team group|role permission|password passphrase|date day|reason cause|quote estimate quotation|discount coupon promo voucher

@@ -35,6 +35,9 @@ func changedPart(chain, other string) string {
 
 var roleAndName = regexp.MustCompile(`\.?getByRole\(['"](\w+)['"], \{ name: (.+?)(?:, exact: true)? \}\)`)
 
+// In a column narrower than this few roles fit in full, so all are shortened alike.
+const narrowColumn = 50
+
 // brokenPart is a proposal's locator if it fits. Otherwise it starts at the link that most likely broke and, if that is
 // still too long, gives up syntax before it gives up the name.
 func brokenPart(p *store.Proposal, width int) string {
@@ -45,7 +48,7 @@ func brokenPart(p *store.Proposal, width int) string {
 		}
 		text = changedPart(text, other)
 	}
-	if layout.Width(text) > width {
+	if layout.Width(text) > width || width < narrowColumn {
 		text = strings.TrimSpace(roleAndName.ReplaceAllString(text, " $1 $2"))
 	}
 	return text

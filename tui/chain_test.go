@@ -30,3 +30,14 @@ func TestDiffDropsSharedIndentation(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestBrokenPartKeepsTheName(t *testing.T) {
+	p := &store.Proposal{Locator: "getByRole('row', { name: 'Merino' }).getByRole('link', { name: 'Proceed to checkout', exact: true })"}
+	for width, want := range map[int]string{
+		120: p.Locator, 70: "….getByRole('link', { name: 'Proceed to checkout', exact: true })", 40: "… link 'Proceed to checkout'",
+	} {
+		if got := brokenPart(p, width); got != want {
+			t.Errorf("in %d cells it is %q, want %q", width, got, want)
+		}
+	}
+}

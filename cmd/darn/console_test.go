@@ -43,7 +43,7 @@ func TestConsoleTakesTheDemoFromIntakeToPublishing(t *testing.T) {
 	kim.Await("● ready", "rot, proved", "likely bug", "without a model")
 	kim.Type("/likely\rb")
 	kim.Await("Marked as a regression", "1 of ")
-	kim.Type("e")
+	kim.Type("/\x15cart-total\re")
 	kim.Await("run again")
 	kim.Type("q")
 	kim.Await("Run the same command to resume")

@@ -20,7 +20,7 @@ type backing struct {
 // guardLabels compares the wordings of an element on the baseline and now.
 func (scene Scene) guardLabels(f *Finding, pairing *match.Pairing, m match.Match, supported bool) {
 	old, now := m.Old, m.New
-	was, is := old.Wording(), now.Wording()
+	was, is := spoken(pairing.Old(), old), spoken(pairing.New(), now)
 	// A fault in any of its wordings counts, even where another is as it was.
 	for _, pair := range [][2]string{{old.Label, now.Label}, {old.Text, now.Text}, {old.Attrs["placeholder"], now.Attrs["placeholder"]}} {
 		if change, _, _ := words.Compare(pair[0], pair[1]); pair[0] != "" && len(pair[0]) < 200 && (change == words.Misspelt || change == words.Garbled) {
@@ -41,7 +41,7 @@ func (scene Scene) guardLabels(f *Finding, pairing *match.Pairing, m match.Match
 		f.object(Broken, "the %s has lost its label, and is announced as %s", old, page.Quote(is))
 		return
 	}
-	if slices.ContainsFunc(wordings, func(other string) bool { return words.Same(was, other) }) && !words.Garbage(is) && !now.Is(page.Editable) && is != "" {
+	if slices.ContainsFunc(wordings, func(other string) bool { return words.Same(was, other) }) && !words.Garbage(is) && !now.Is(page.Editable) && is != "" && !outdated(pairing.Old(), old, now) {
 		return
 	}
 	// A number that the row shows as well is the row's own, generated for this run.
@@ -61,9 +61,24 @@ func (scene Scene) guardLabels(f *Finding, pairing *match.Pairing, m match.Match
 	// An option is a value, and content, such as a dropdown's options, says little under a label that is wholly another.
 	related := words.Likeness(words.Split(was), words.Split(is)) > 0
 	scene.guardWording(f, was, is, backing{
-		diff: supported, marks: now.Role != "option" && (m.Identifier != "" || slices.ContainsFunc(keptWordings(pairing, m), func(kept string) bool { return related || kept != old.Text })),
+		diff: supported, marks: now.Role != "option" && now.Role != "radio" && (m.Identifier != "" || slices.ContainsFunc(keptWordings(pairing, m), func(kept string) bool { return related || kept != old.Text })),
 		unlike: named(after, is) && !named(before, is) && len(words.Novel(was, is)) > 0,
 	})
+}
+
+// spoken is an element's wording, unless that is only an icon's sign and it has another in words, such as a title.
+func spoken(units *match.Units, e *page.Element) string {
+	all := units.Wordings(e)
+	if at := slices.IndexFunc(all, func(text string) bool { return len(words.Split(text)) > 0 }); at > 0 && e.Name != "" {
+		return all[at]
+	}
+	return e.Wording()
+}
+
+// outdated reports an old wording that is left over in a title, which had it before, while the name itself has changed.
+func outdated(units *match.Units, old, now *page.Element) bool {
+	return !words.Same(old.Name, now.Name) && !words.Same(old.Name, now.Text) &&
+		slices.ContainsFunc(units.Members(old), func(e *page.Element) bool { return words.Same(e.Attrs["title"], old.Name) && old.Label != "" })
 }
 
 // guardLabelled objects to a field whose label is still on the page and no longer belongs to it, and reports whether it has.
@@ -112,7 +127,11 @@ func (scene Scene) guardWording(f *Finding, was, is string, by backing) {
 		}
 	case words.Swapped, words.Reworded, words.Rephrased:
 		scene.guardRewording(f, was, is, change, by)
-	case words.Unchanged, words.Corrected:
+	case words.Corrected:
+		if f.Was != nil && isData(f.Was) {
+			f.object(Doubt, "%s is one letter from %s, and may be a typo", page.Quote(now), page.Quote(old))
+		}
+	case words.Unchanged:
 	}
 }
 

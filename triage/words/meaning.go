@@ -79,7 +79,7 @@ func Compare(old, now string) (change Change, was, is string) {
 	if len(lost)+len(gained) == 0 && len(a) > 0 && joiners.in(come) == "" {
 		return Rephrased, "", ""
 	}
-	if joiner := joiners.in(come); joiner != "" && len(gained) > 0 || len(lost) == 0 && len(Without(gained, padding)) > 2 {
+	if joiner := joiners.in(come); joiner != "" && len(come) > 1 || len(lost) == 0 && len(Without(gained, padding)) > 2 {
 		return OtherAction, "", joiner
 	}
 	if was, is := statuses.in(gone), statuses.in(come); was != "" || is != "" {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/darn-dev/darn/triage/store"
+
 	"github.com/muesli/termenv"
 
 	"github.com/darn-dev/darn/themes"

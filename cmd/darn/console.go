@@ -98,7 +98,7 @@ func (c *consoleFlags) attend(cmd *cobra.Command, flags *runFlags, viewer tui.Vi
 func farewell(cmd *cobra.Command, w *wired, last triage.State, flags *runFlags) error {
 	say := sayTo(cmd.ErrOrStderr())
 	if last.Phase != triage.Published {
-		if len(last.Proposals) > 0 && flags.dir == "" { // the demo names its own folder, and starts afresh each time
+		if len(last.Proposals)+len(last.Tests) > 0 && flags.dir == "" { // the demo names its own folder, and starts afresh each time
 			say("No repair is applied yet, and your decisions are saved. Run the same command to resume.")
 		}
 		return nil

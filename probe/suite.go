@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"github.com/darn-dev/darn/internal/config"
 	"github.com/darn-dev/darn/internal/fault"
 )
 
@@ -37,15 +38,15 @@ type Suite struct {
 	runs       atomic.Int64 // numbers the temporary configs, as runs may overlap
 }
 
-// Open finds the Playwright config and package of the suite in dir. config may be empty.
+// Open finds the Playwright config and package of the suite in dir. named may be empty.
 // The suite's processes get env and no other variables.
-func Open(dir, config, stateDir string, env []string) (*Suite, error) {
+func Open(dir, named, stateDir string, env []string) (*Suite, error) {
 	dir, err := filepath.EvalSymlinks(dir)
 	if err != nil {
 		return nil, fault.Input("%w\nRun darn in the test repository", err)
 	}
 	s := &Suite{Dir: dir, env: env}
-	if s.config, err = findConfig(dir, config); err != nil {
+	if s.config, err = findConfig(dir, named); err != nil {
 		return nil, err
 	}
 	text, err := os.ReadFile(s.config)
@@ -72,8 +73,8 @@ func findConfig(dir, named string) (string, error) {
 	if named != "" {
 		return filepath.Join(dir, named), nil
 	}
-	for _, extension := range []string{"ts", "js", "mts", "mjs", "cts", "cjs"} {
-		if path := filepath.Join(dir, "playwright.config."+extension); exists(path) {
+	for _, name := range config.PlaywrightConfigs {
+		if path := filepath.Join(dir, name); exists(path) {
 			return path, nil
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/darn-dev/darn/probe/page"
@@ -100,6 +101,26 @@ func selectors(snapshot *page.Snapshot, e *page.Element, hints []string) []selec
 		all = append(all, selector{e.Tag, 9, false})
 	}
 	return all
+}
+
+// byOwnText returns selectors in Playwright's syntax that name a control or heading by its text, for source in which only
+// a selector string can stand.
+func byOwnText(e *page.Element) []selector {
+	const cost = 7.5 // dearer than any attribute
+	var label *page.Element
+	for at := range e.Upwards() {
+		if at.Tag == "label" && at != e {
+			label = at
+		}
+	}
+	quoted := func(text string) string { return "(" + strconv.Quote(text) + ")" }
+	switch {
+	case label != nil && usable(label.Own):
+		return []selector{{"label:has-text" + quoted(label.Own) + " " + e.Tag, cost, true}}
+	case (e.Control() && !e.Is(page.Editable) && e.Tag != "select" || e.Role == "heading") && usable(e.Text):
+		return []selector{{e.Tag + ":has-text" + quoted(e.Text), cost, true}, {e.Tag + ":text-is" + quoted(e.Text), cost + 0.1, true}}
+	}
+	return nil
 }
 
 // containers returns CSS for what lies around an element, the nearest cheapest.

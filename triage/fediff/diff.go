@@ -4,15 +4,15 @@ package fediff
 import (
 	"bytes"
 	"errors"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/triage/store"
 )
 
@@ -43,7 +43,7 @@ func Parse(text []byte) (*Diff, error) {
 	if len(text) > MaxSize {
 		return nil, fault.Input("the frontend diff is larger than %d MiB\nLeave generated files out of it", MaxSize>>20)
 	}
-	text, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), text)
+	text, _ = io.ReadAll(plain.Decode(bytes.NewReader(text))) // memory cannot fail to be read
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, nil
 	}

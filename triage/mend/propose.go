@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -248,9 +249,12 @@ func (m *Mender) weighEffect(id string, test probe.Test, effect verdict.Effect) 
 		}
 		worst := slices.MaxFunc(effect.Objections, func(a, b verdict.Objection) int { return cmp.Compare(a.Weight, b.Weight) })
 		text := m.Redactor.String(worst.Text)
-		if !slices.Contains(c.Objections, text) {
-			c.Objections = append(slices.Clip(c.Objections), text)
-			c.Confidence = math.Ceil(c.Confidence*[]float64{65, 45, 6}[worst.Weight]) / 100
+		// Another locator for the same element would do the same.
+		for i, other := range p.Candidates {
+			if reflect.DeepEqual(other.Signals, c.Signals) && !slices.Contains(other.Objections, text) {
+				p.Candidates[i].Objections = append(slices.Clip(other.Objections), text)
+				p.Candidates[i].Confidence = math.Ceil(other.Confidence*[]float64{65, 45, 6}[worst.Weight]) / 100
+			}
 		}
 		if withheld = !p.Override; withheld && p.Verdict != store.Regression {
 			p.Verdict, p.Reason, p.Observed = verdict.Of(effect.Objections), verdict.Sentence(text), text

@@ -19,6 +19,7 @@ import (
 	"github.com/darn-dev/darn/probe/page"
 	"github.com/darn-dev/darn/triage/address"
 	"github.com/darn-dev/darn/triage/verdict"
+	"github.com/darn-dev/darn/triage/words"
 )
 
 // track follows one attempt at a test, on the baseline or on the deployment under test.
@@ -121,10 +122,18 @@ func ownWrite(traffic probe.Traffic) bool { return apiPath.MatchString(traffic.U
 
 func (t *track) noteCarried(text string) {
 	for _, typed := range t.typed {
-		if !t.carried[typed] && strings.Contains(text, typed) {
+		if !t.carried[typed] && (strings.Contains(text, typed) || showsEnd(text, typed)) {
 			t.carried[typed] = true
 		}
 	}
+}
+
+var longNumber = regexp.MustCompile(`^\d[\d -]{7,}(\d{4})$`)
+
+// showsEnd reports whether a text has the last four digits of a long number, which is all that a page shows of a card's.
+func showsEnd(text, typed string) bool {
+	end := longNumber.FindStringSubmatch(typed)
+	return end != nil && slices.Contains(words.Split(text), end[1])
 }
 
 // see records what the page showed at a step.

@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -91,7 +92,7 @@ func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
 		f.object(Doubt, "the %s%s is as likely", m.Rival, where(m.Rival))
 	case m.Rival != nil && !shared && m.Identifier == "" && m.Words > 0.4 && !pairing.New().Together(m.Rival, m.New) &&
 		m.Rival.Role == m.New.Role && m.Rival.Up == m.New.Up && pairing.Compare(m.Old, m.Rival).Words > m.Words-0.05:
-		f.object(Doubt, "the %s is new too, and as like the old one", m.Rival)
+		f.object(Doubt, "the %s is new too, and resembles the old one just as much", m.Rival)
 	case !f.Firm && !placed && m.Words < 0.5:
 		f.object(Doubt, "neither its wording nor its place is that of the old %s", m.Old)
 	case !f.Firm && (!placed || m.Score < enough-0.05), m.Score < enough && !placed:
@@ -211,7 +212,8 @@ func claim(old, now *page.Element) string {
 		return fmt.Sprintf("the %s is now a %s", old, kind(now))
 	}
 	var changed []string
-	for _, name := range []string{"id", "name", "placeholder", "title", "data-testid", "class", "type"} {
+	data := slices.DeleteFunc(slices.Sorted(maps.Keys(old.Attrs)), func(name string) bool { return !strings.HasPrefix(name, "data-") || words.Generated(name) })
+	for _, name := range slices.Concat([]string{"id", "name", "placeholder", "title"}, data, []string{"class", "type"}) {
 		if old.Attrs[name] != now.Attrs[name] && old.Attrs[name] != "" && len(changed) < 2 {
 			changed = append(changed, name)
 		}

@@ -140,7 +140,7 @@ func (q inquiry) weigh(guesses []guess, index int) Finding {
 		return fresh
 	})
 	if split >= 0 && index == 0 {
-		f.object(Doubt, "the %s is new too, and as like the old one", guesses[split].Element)
+		f.object(Doubt, "the %s is new too, and resembles the old one just as much", guesses[split].Element)
 	} else if index > 0 {
 		f.object(Doubt, "the %s is a closer match", guesses[0].Element)
 	} else if !f.Firm {

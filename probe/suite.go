@@ -5,13 +5,13 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
-	"sync/atomic"
 
 	"github.com/google/renameio/v2"
 
@@ -34,8 +34,7 @@ type Suite struct {
 	command    []string
 	scripts    string // where the preload is unpacked
 	env        []string
-	urlNames   []string     // the variables from which the suite reads its deployment
-	runs       atomic.Int64 // numbers the temporary configs, as runs may overlap
+	urlNames   []string // the variables from which the suite reads its deployment
 }
 
 // Open finds the Playwright config and package of the suite in dir. named may be empty.
@@ -160,8 +159,18 @@ func (s *Suite) writeSibling() (string, error) {
 	if strings.HasPrefix(extension, ".c") {
 		text = fmt.Sprintf("module.exports = require(%s).configure(require(%s), %s);\n", ours, theirs, s.quotedConfig())
 	}
-	path := filepath.Join(filepath.Dir(s.config), fmt.Sprintf("%s%d-%d%s", SiblingPrefix, os.Getpid(), s.runs.Add(1), extension))
-	return path, os.WriteFile(path, []byte(text), 0o600)
+	// Runs may overlap. Each takes the first name that is free, as Playwright compiles a file anew under each new name.
+	for n := 1; ; n++ {
+		path := filepath.Join(filepath.Dir(s.config), fmt.Sprint(SiblingPrefix, n, extension))
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if errors.Is(err, fs.ErrExist) {
+			continue
+		} else if err != nil {
+			return "", err
+		}
+		_, err = file.WriteString(text)
+		return path, errors.Join(err, file.Close())
+	}
 }
 
 func (s *Suite) quotedConfig() []byte {

@@ -58,6 +58,14 @@ func repair(t *testing.T, evidence, written, body string, call probe.Call) (stri
 	if err != nil {
 		t.Fatal(err)
 	}
+	mended, f, broken := attempt(evidence, chain, body, call)
+	if !broken {
+		t.Fatalf("%s is not broken by %s", written, body)
+	}
+	return mended, f
+}
+
+func attempt(evidence string, chain locator.Locator, body string, call probe.Call) (mended string, f verdict.Finding, broken bool) {
 	finder := func(snapshot *page.Snapshot) func(...locator.Locator) [][]*page.Element {
 		return func(chains ...locator.Locator) (all [][]*page.Element) {
 			for _, chain := range chains {
@@ -74,30 +82,50 @@ func repair(t *testing.T, evidence, written, body string, call probe.Call) (stri
 	call.Links = chain
 	scene, before := verdict.Scene{Call: call, Chain: chain, Sighting: sight("$2"), Previous: pagetest.Of(version(body, "$2", ""))}, sight("$1")
 	if len(before.Found()) == 0 || len(scene.Found()) == 1 {
-		t.Errorf("%s is not broken by %s", written, body)
-		return "", verdict.Finding{}
+		return "", f, false
 	}
 	switch evidence {
 	case "a baseline":
 		scene.Before, scene.Earlier = &before, func() []*page.Snapshot { return []*page.Snapshot{pagetest.Of(version(body, "$1", ""))} }
 	case "the diff":
-		if scene.Diff, err = fediff.Parse([]byte(udiff.Unified("a/page.html", "b/page.html", version(body, "$1", "$1"), version(body, "$2", "$1")))); err != nil {
-			t.Fatal(err)
-		}
+		scene.Diff, _ = fediff.Parse([]byte(udiff.Unified("a/page.html", "b/page.html", version(body, "$1", "$1"), version(body, "$2", "$1"))))
 	}
-	f := verdict.Judge(scene)[0]
-	if f.Verdict() != store.Rot {
-		return "", f
+	if f = verdict.Judge(scene)[0]; f.Verdict() != store.Rot {
+		return "", f, true
 	}
 	links, err := address.Solve(address.Request{
 		Scene: scene, Finding: f, Source: anySource{}, Live: finder(scene.Page), Prefer: config.Default().Prefer, KeepKind: true,
 	})
 	if err != nil {
 		f.Doubt(err.Error())
-		return "", f
+		return "", f, true
 	}
-	return links[len(links)-1][0].Chain().String(), f
+	return links[len(links)-1][0].Chain().String(), f, true
 }
+
+// Whatever the page and the locator, there is a verdict with a reason, and what darn writes can be read back.
+func FuzzRepair(f *testing.F) {
+	f.Add(`locator('.task.unread')`, tasks("[[unread|is-unread]]"))
+	f.Add(`getByRole('row').filter({ hasText: 'Paid' }).getByRole('button')`, invoices(anInvoice, "[[Paid|Due]]"))
+	f.Add(`locator('.plan').filter({ has: page.locator('i[data-n="1"]') }).locator('button').first()`, plans(`<i [[data-n|data-m]]="1">★</i>`))
+	f.Add(`getByLabel('Email')`, `<label>[[Email|Mail]] <input id="a"></label>`)
+	f.Fuzz(func(t *testing.T, written, body string) {
+		chain, err := source.ParseLocator(written)
+		if err != nil || probe.InFrame(chain) > 0 {
+			return
+		}
+		for _, evidence := range allEvidence {
+			for _, call := range []probe.Call{click, visible, hasText("Cook"), hasCount(1)} {
+				mended, finding, broken := attempt(evidence, chain, body, call)
+				if _, err := source.ParseLocator(mended); broken && len(finding.Reason()) < 2 || mended != "" && err != nil {
+					t.Fatalf("with %s, %q, as %s: %v", evidence, mended, finding.Reason(), err)
+				}
+			}
+		}
+	})
+}
+
+var allEvidence = []string{"a baseline", "the diff", "nothing"}
 
 func plans(inside string) string {
 	card := `<section class="plan">%s<p>%s a month</p><button>Choose</button></section>`
@@ -124,7 +152,7 @@ type bug struct {
 
 func mustStayRed(t *testing.T, bugs []bug) {
 	for _, c := range bugs {
-		for _, evidence := range []string{"a baseline", "the diff", "nothing"} {
+		for _, evidence := range allEvidence {
 			if mended, f := repair(t, evidence, c.written, c.body, c.call); mended != "" {
 				t.Errorf("with %s, %s becomes %s: %s", evidence, c.written, mended, f.Reason())
 			}

@@ -75,6 +75,22 @@ func TestFiltersAreMendedUnlessTheyCheckSomething(t *testing.T) {
 	})
 }
 
+func members(remove string) string {
+	return `<h1>Members</h1><ul><li class="[[member|person]]">Ann Ames</li><li class="[[member|person]]" id="bo">Bo Bell</li></ul>
+<button id="[[remove|remove-last]]" onclick="send('remove'); ` + remove + `">Remove the last</button>`
+}
+
+// These steps pass whatever the page shows once their locators rot, so a repair before them could hide a bug.
+func TestARepairDoesNotLeaveATestHollow(t *testing.T) {
+	const removes = "await page.locator('#remove').click();" + done + "\n  await expect(page.locator('.member', { hasText: 'Bo Bell' })).toHaveCount(0);"
+	const loops = "await page.locator('#remove').click();" + done + "\n  for (const member of await page.locator('.member').all()) await expect(member).not.toBeEmpty();"
+	play(t, []scenario{
+		{"entry goes", members("bo.remove()"), removes, fixed, "name: 'Remove the last'"},
+		{"entry stays", members("[[bo.remove()|]]"), removes, regression, ""},
+		{"loop over a renamed list", members(""), loops, fixed, "locator('.person').all()"},
+	})
+}
+
 const virtualList = `<h1>People</h1><div id="view" style="height:200px;overflow:auto"><div style="height:20000px;position:relative"></div></div><script>
 const view = document.querySelector('#view');
 (view.onscroll = () => {

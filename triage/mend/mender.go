@@ -52,6 +52,7 @@ type Options struct {
 // Mender holds what is known about a suite's breaks. It is safe for concurrent use.
 type Mender struct {
 	Options
+	told    sync.Map   // the notices given
 	telling sync.Mutex // keeps calls of Changed in the order of the changes, so that the last one is what is saved
 
 	mu      sync.Mutex

@@ -2,12 +2,17 @@ package mend
 
 import (
 	"context"
+	"fmt"
+	"time"
 
 	"github.com/darn-dev/darn/probe"
+	"github.com/darn-dev/darn/probe/locator"
+	"github.com/darn-dev/darn/probe/page"
+	"github.com/darn-dev/darn/triage/verdict"
 )
 
 // ask handles a step that does not wait and may miss, such as count(). A miss may be meant, so the step is looked into
-// only once its test has failed, and mended only where the baseline shows what it found.
+// only once its test has failed or needs an edit, and mended only where the baseline shows what it found.
 func (w *watch) ask(ctx context.Context) probe.Word {
 	chain, used := w.mender.apply(w.step.Links, nil)
 	var unmended probe.Word
@@ -16,7 +21,11 @@ func (w *watch) ask(ctx context.Context) probe.Word {
 			unmended.Links = chain // a test that needs edits anyway runs as it will with them
 		}
 	})
-	if !w.step.Asks() || !w.Replay(w.test) || w.Bystander(w.test) || alive(ctx, w.step, w.step.Links) {
+	edited := unmended.Links != nil
+	if edited && w.step.MayMiss() && !w.step.Asks() {
+		return w.checkAbsence(ctx, chain)
+	}
+	if !w.step.Asks() || !edited && !w.Replay(w.test) || w.Bystander(w.test) || alive(ctx, w.step, w.step.Links) {
 		return unmended
 	}
 	if before := w.onBaseline(); before == nil || len(before.Found()) == 0 {
@@ -38,4 +47,39 @@ func (w *watch) ask(ctx context.Context) probe.Word {
 		return unmended // the test says what the miss means
 	}
 	return probe.Word{Links: word.Links}
+}
+
+// checkAbsence makes a check of absence itself, where the check's locator has rotted and would pass whatever the page shows.
+func (w *watch) checkAbsence(ctx context.Context, chain locator.Locator) probe.Word {
+	var previous *page.Snapshot
+	var last string
+	w.with(func() { previous, last = w.previous, w.report.Needed[len(w.report.Needed)-1] })
+	after, earlier := w.onBaseline(), w.earlier()
+	if after == nil || len(earlier) == 0 || previous == nil || probe.InFrame(chain) > 0 {
+		return probe.Word{Links: chain}
+	}
+	e := verdict.Absence{Written: w.step.Links, Mended: chain, Old: earlier[0], OldAfter: after.Page, Previous: previous}.Unwatched()
+	if e == nil {
+		return probe.Word{Links: chain}
+	}
+	for ; ; w.waited = time.Since(w.began) {
+		snapshot, err := w.step.Read(ctx, nil)
+		if err == nil && !verdict.Lingers(snapshot, e) {
+			w.mender.tellOnce(fmt.Sprintf("The check at %s passes whatever the page shows, as its locator no longer finds the %s. Mend it by hand.", w.step.Site(), e))
+			return probe.Word{Links: chain, Waited: w.waited}
+		}
+		if w.waited >= w.step.Patience() || !sleep(ctx, pace(w.waited)) {
+			break
+		}
+	}
+	objection := verdict.Objection{Weight: verdict.Broken, Text: fmt.Sprintf("the %s is still there, which the rotten check at %s does not notice", e, w.step.Site())}
+	f := verdict.Finding{Targets: []*page.Element{e}, Objections: []verdict.Objection{objection}}
+	w.withhold(ctx, w.scene(ctx, chain, verdict.Sighting{Page: previous, Place: after.Place}), f, last)
+	return probe.Word{Stop: f.Reason()}
+}
+
+func (m *Mender) tellOnce(text string) {
+	if _, told := m.told.LoadOrStore(text, true); !told && m.Notify != nil {
+		m.Notify(m.Redactor.String(text))
+	}
 }

@@ -27,8 +27,8 @@ type Recorder struct {
 
 type recording struct {
 	*track
-	began     time.Time
-	questions atomic.Int32
+	began    time.Time
+	optional atomic.Int32
 }
 
 // Recorder returns a watcher that adds to the mender's baseline.
@@ -69,16 +69,7 @@ func (r *Recorder) Step(ctx context.Context, attempt probe.Attempt, step *probe.
 	case step.Failure != "":
 		return probe.Word{}
 	case r.optional(step):
-		if !step.After {
-			index, record := t.add(step)
-			if step.Asks() && t.questions.Add(1) <= mostQuestions {
-				if sightings, err := look(ctx, step, step.Links); err == nil && len(sightings[0].Found()) > 0 {
-					r.keep(ctx, step, record, sightings[0])
-				}
-			}
-			t.proceed(index, step, nil)
-		}
-		return probe.Word{}
+		return r.recordOptional(ctx, t, step)
 	case step.Asserts() && !step.After:
 		t.mu.Lock()
 		defer t.mu.Unlock()
@@ -101,8 +92,24 @@ func (r *Recorder) Step(ctx context.Context, attempt probe.Attempt, step *probe.
 	return probe.Word{Waited: waited}
 }
 
-// mostQuestions bounds the pages kept for calls such as isVisible(), which a test may make in a loop.
-const mostQuestions = 20
+// mostOptional bounds the pages kept for calls such as isVisible(), which a test may make in a loop.
+const mostOptional = 20
+
+// recordOptional records a step that may miss: a question as it is asked, and a check of absence once it holds.
+func (r *Recorder) recordOptional(ctx context.Context, t *recording, step *probe.Step) probe.Word {
+	absence := step.MayMiss() && !step.Asks()
+	if absence && !step.After {
+		return probe.Word{Again: true}
+	}
+	index, record := t.add(step)
+	if step.MayMiss() && t.optional.Add(1) <= mostOptional {
+		if sightings, err := look(ctx, step, step.Links); err == nil && (absence || len(sightings[0].Found()) > 0) {
+			r.keep(ctx, step, record, sightings[0])
+		}
+	}
+	t.proceed(index, step, nil)
+	return probe.Word{}
+}
 
 func (r *Recorder) keep(ctx context.Context, step *probe.Step, record *baseline.Step, sighting verdict.Sighting) {
 	if r.ForFile {

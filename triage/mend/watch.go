@@ -3,9 +3,7 @@ package mend
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/darn-dev/darn/probe"
@@ -43,81 +41,6 @@ func newWatch(p *Pass, a *attempt, step *probe.Step) *watch {
 		}
 	})
 	return w
-}
-
-var value = regexp.MustCompile(`[\p{L}\p{N}]+`)
-
-// learnRenames pairs the values that a test generates afresh for each run, such as an order number.
-func (a *attempt) learnRenames(old, now *baseline.Step) {
-	was := value.FindAllString(old.Locator+" "+strings.Join(old.Expected, " "), -1)
-	is := value.FindAllString(now.Locator+" "+strings.Join(now.Expected, " "), -1)
-	for i := range was {
-		if len(was) == len(is) && was[i] != is[i] && len(was[i]) > 3 && !slices.Contains(a.renames, was[i]) {
-			a.renames = append(a.renames, was[i], is[i])
-		}
-	}
-}
-
-// onBaseline returns the step as the baseline saw it, or nil.
-func (w *watch) onBaseline() *verdict.Sighting {
-	if w.before != nil || w.oldIndex < 0 {
-		return w.before
-	}
-	old := w.old.Steps[w.oldIndex]
-	snapshot, err := w.mender.Baseline.Page(old.Page)
-	if err != nil {
-		return nil
-	}
-	w.with(func() {
-		if len(w.renames) > 0 {
-			snapshot.Rewrite(strings.NewReplacer(w.renames...).Replace)
-		}
-	})
-	w.before = &verdict.Sighting{Page: snapshot, Place: old.Place}
-	for _, matches := range old.Matches {
-		w.before.Matches = append(w.before.Matches, snapshot.ByID(matches...))
-	}
-	return w.before
-}
-
-// earlier returns the pages on which the baseline's last few actions were made, the latest first.
-func (w *watch) earlier() (pages []*page.Snapshot) {
-	const most = 4
-	for i := w.oldIndex - 1; i >= 0 && len(pages) < most && w.old.Steps[i].Call != probe.Goto; i-- {
-		if step := w.old.Steps[i]; step.Acts {
-			if snapshot, err := w.mender.Baseline.Page(step.Page); err == nil {
-				pages = append(pages, snapshot)
-			}
-		}
-	}
-	return pages
-}
-
-func (w *watch) scene(ctx context.Context, chain locator.Locator, sighting verdict.Sighting) verdict.Scene {
-	scene := verdict.Scene{
-		Call: w.step.Call, Chain: chain, Sighting: sighting, Before: w.onBaseline(), Diff: w.mender.Diff, Variable: w.mender.variable,
-		Earlier: w.earlier,
-		Find:    func(chain locator.Locator) []*page.Element { return w.live(ctx, sighting.Page)(chain)[0] },
-	}
-	w.with(func() {
-		scene.Trouble, scene.Previous = verdict.Trouble(w.old, &w.trail), w.previous
-		scene.Checkable = verdict.Checkable(w.old, w.oldIndex, w.step.Typed())
-		scene.SentTo = w.asked != "" && !strings.HasSuffix(sighting.Place, w.asked) && w.password == 0
-	})
-	return scene
-}
-
-func (w *watch) live(ctx context.Context, snapshot *page.Snapshot) func(...locator.Locator) [][]*page.Element {
-	return func(chains ...locator.Locator) [][]*page.Element {
-		found := make([][]*page.Element, len(chains))
-		all, _ := w.step.Match(ctx, chains...) // a page that does not answer matches nothing
-		for i, ids := range all {
-			if elements := snapshot.ByID(ids...); len(elements) == len(ids) {
-				found[i] = elements
-			}
-		}
-		return found
-	}
 }
 
 // resolves reports whether a sighting is one that the call can work with.
@@ -255,7 +178,7 @@ func (w *watch) through(ctx context.Context, chain locator.Locator, used []*Brea
 		scene := w.scene(ctx, chain, w.sighting)
 		f := verdict.Check(scene)
 		if f.Guarded() && !w.mender.decidedByPerson(used) {
-			w.withhold(ctx, scene, f, used)
+			w.withhold(ctx, scene, f, idsOf(used)...)
 			return probe.Word{Stop: f.Reason()}
 		}
 		w.noteRepair(f, used)
@@ -268,14 +191,21 @@ func (w *watch) noteRepair(f verdict.Finding, breaks []*Break) {
 	w.with(func() {
 		repair := verdict.Repair{Step: w.index, OldStep: w.oldIndex, Subject: f.Targets[0].String(), Firm: f.Firm, Hovers: w.step.Method == "hover"}
 		repair.Typed = w.step.Typed()
-		var ids []string
 		for _, b := range breaks {
-			if ids = append(ids, b.ID); !slices.Contains(w.report.Needed, b.ID) {
+			if !slices.Contains(w.report.Needed, b.ID) {
 				w.report.Needed = append(w.report.Needed, b.ID)
 			}
 		}
-		w.repairs, w.repaired = append(w.repairs, repair), append(w.repaired, ids)
+		w.repairs, w.repaired = append(w.repairs, repair), append(w.repaired, idsOf(breaks))
 	})
+}
+
+func idsOf(breaks []*Break) []string {
+	ids := make([]string, len(breaks))
+	for i, b := range breaks {
+		ids[i] = b.ID
+	}
+	return ids
 }
 
 // goOn makes an answer's edits the decision for their definitions, and lets the step go through them.
@@ -322,9 +252,9 @@ func (w *watch) stopAt(b *Break, scene verdict.Scene) {
 }
 
 // withhold stops a test that an edit would carry past a fault, and takes the edit back for all tests.
-func (w *watch) withhold(ctx context.Context, scene verdict.Scene, f verdict.Finding, used []*Break) {
+func (w *watch) withhold(ctx context.Context, scene verdict.Scene, f verdict.Finding, proposals ...string) {
 	w.stopAt(w.mender.failedStep(ctx, w, scene, verdict.Failure{Finding: f, Expected: scene.Chain.String(), Observed: f.Targets[0].String()}), scene)
-	for _, b := range used {
-		w.mender.weighEffect(b.ID, w.test, verdict.Effect{Objections: []verdict.Objection{{Weight: verdict.Doubt, Text: f.Objections[0].Text}}})
+	for _, id := range proposals {
+		w.mender.weighEffect(id, w.test, verdict.Effect{Objections: []verdict.Objection{{Weight: verdict.Doubt, Text: f.Objections[0].Text}}})
 	}
 }

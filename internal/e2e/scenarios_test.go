@@ -86,7 +86,9 @@ func TestARepairDoesNotLeaveATestHollow(t *testing.T) {
 	const loops = "await page.locator('#remove').click();" + done + "\n  for (const member of await page.locator('.member').all()) await expect(member).not.toBeEmpty();"
 	play(t, []scenario{
 		{"entry goes", members("bo.remove()"), removes, fixed, "name: 'Remove the last'"},
-		{"entry stays", members("[[bo.remove()|]]"), removes, regression, ""},
+		{"entry stays", members("[[bo.remove()|]]"), removes, review, ""},
+		{"step inside a loop", `<h1>Rooms</h1><p class="room">North <b class="[[size|seats]]">4</b></p><p class="room">South <b class="[[size|seats]]">4</b></p>`,
+			"for (const room of await page.locator('.room').all()) await expect(room.locator('.size')).toHaveText('4');", fixed, "room.locator('.seats')"},
 		{"loop over a renamed list", members(""), loops, fixed, "locator('.person').all()"},
 	})
 }

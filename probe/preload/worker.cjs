@@ -139,6 +139,11 @@ function hookPage(page) {
     if (target) args[0] = await step(info, target, 'dropTarget', [], async (links) => (links ? build(target.root, links) : args[0]));
     return step(info, chain, method, args, (links, rest) => original.apply(links ? build(chain.root, links) : self, rest));
   });
+  // Newer versions of Playwright make these locators afresh, which would lose their chain.
+  wrap(locators, ['all'], async (_info, self, _method, _args, original) => {
+    if (self.page().context()._options.locateOnlyVisible) return original.call(self); // nth() would count hidden elements
+    return Array.from({ length: await self.count() }, (_, index) => self.nth(index));
+  });
   wrap(frames, FRAME_CALLS, (info, root, method, [selector, ...args], original) => {
     const links = [{ method: 'locator', arg: { value: String(selector) }, inline: true, stack: stack() }];
     return step(info, { root, links }, method, args, (other, rest) => original.call(root, other ? other[0].arg.value : selector, ...rest));

@@ -184,16 +184,6 @@ func (c Change) Support(signals []string) (strength int, renamedTo string) {
 	return strength, renamedTo
 }
 
-// Describes counts the attributes that the changed tag spells out just as an element has them.
-func (c Change) Describes(attributes map[string]string) (n int) {
-	for name, value := range attributes {
-		if c.now != nil && strings.Contains(c.now.text, " "+name+`="`+value+`"`) {
-			n++
-		}
-	}
-	return n
-}
-
 // Adds returns a hunk that brings in one of the signals, and whether the diff removes that signal nowhere.
 func (d *Diff) Adds(signals ...string) (hunk *store.Hunk, fresh bool) {
 	if d == nil {

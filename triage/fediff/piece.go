@@ -32,7 +32,7 @@ var (
 	hole       = regexp.MustCompile(`\$?\{\{?[^{}]*\}\}?|<%.*?%>|%[sd]`)
 	quoted     = []*regexp.Regexp{
 		regexp.MustCompile(`"((?:[^"\\]|\\.)*)"`), regexp.MustCompile(`'((?:[^'\\]|\\.)*)'`), regexp.MustCompile("`([^`]*)`"),
-		regexp.MustCompile(`[^=]>([^<>]+)(?:<|$)`),
+		tagText,
 		regexp.MustCompile(`^\s*(?:[\w.-]+\s*[:=]\s+)?([^<>=;"'()]+)$`), // text alone on a line, or a value in YAML or properties
 	}
 	unescape = strings.NewReplacer(`\'`, `'`, `\"`, `"`)

@@ -21,8 +21,11 @@ func sourceStrings(units *match.Units, e *page.Element) []string {
 type support struct {
 	strength  int
 	renamedTo string
-	hunk      *store.Hunk
+	change    fediff.Change
 }
+
+// renames reports whether the change shows a new wording to be the old control's.
+func (s support) renames() bool { return s.strength > 0 && !s.change.Repurposed() }
 
 func supportFor(changes []fediff.Change, units *match.Units, e *page.Element) support {
 	const perAttribute = 4 // as much as a short word
@@ -37,28 +40,28 @@ func supportFor(changes []fediff.Change, units *match.Units, e *page.Element) su
 			strength += perAttribute * change.Describes(e.Attrs)
 		}
 		if strength > best.strength {
-			best = support{strength, renamedTo, change.Hunk}
+			best = support{strength, renamedTo, change}
 		}
 	}
 	return best
 }
 
 func (s support) creditTo(f *Finding) {
-	f.Hunk = s.hunk
+	f.Hunk = s.change.Hunk
 	if s.renamedTo != "" {
-		f.credit(2.2, "the frontend diff replaces it with %s in %s", page.Quote(s.renamedTo), s.hunk.File)
+		f.credit(2.2, "the frontend diff replaces it with %s in %s", page.Quote(s.renamedTo), s.change.Hunk.File)
 	} else {
-		f.credit(2, "the frontend diff changes this very tag in %s", s.hunk.File)
+		f.credit(2, "the frontend diff changes this very tag in %s", s.change.Hunk.File)
 	}
 }
 
-// creditDiff adds the diff's word on a candidate, and reports whether there is any.
+// creditDiff adds the diff's word on a candidate, and reports whether it shows a rename.
 func (scene Scene) creditDiff(f *Finding, old []string, units *match.Units, e *page.Element) bool {
 	s := supportFor(scene.Diff.Changes(old...), units, e)
 	if s.strength > 0 {
 		s.creditTo(f)
 	}
-	return s.strength > 0
+	return s.renames()
 }
 
 // suspect returns the hunk that most likely lies behind a failure.

@@ -156,15 +156,20 @@ func (q inquiry) weigh(guesses []guess, index int) Finding {
 func (q inquiry) guard(f *Finding, g guess) {
 	e, targets := g.Element, f.Targets
 	f.Targets = []*page.Element{e}
-	switch is := cmp.Or(g.Wording, e.Wording()); {
+	is, by := cmp.Or(g.Wording, e.Wording()), backing{diff: g.diff.renames() && f.Firm}
+	// The locator may not say what its element read, but the diff does.
+	if was := g.diff.change.Formerly(is); q.intent.Wording == "" && was != "" && !q.Call.ChecksText() {
+		q.guardWording(f, was, is, by)
+	}
+	switch {
 	case q.intent.Wording == "" && e.Control() && is == "" && !e.Is(page.Editable) && q.Call.Points():
 		f.Firm = f.Firm && g.Kept
 	case q.intent.Wording == "" && words.Garbage(is) && e.Control():
 		f.object(Broken, "the %s shows a message key or a missing value", e)
 	case q.intent.Wording != "" && q.Chain[q.at+1:].Descends():
-		q.checking(q.Chain[q.at:q.at+1]).guardWording(f, q.intent.Wording, is, backing{diff: g.diff.strength > 0 && f.Firm})
+		q.checking(q.Chain[q.at:q.at+1]).guardWording(f, q.intent.Wording, is, by)
 	case q.intent.Wording != "":
-		q.guardWording(f, q.intent.Wording, is, backing{diff: g.diff.strength > 0 && f.Firm})
+		q.guardWording(f, q.intent.Wording, is, by)
 	}
 	// The other way round, a name of the element's own, such as "approve-button", may contradict what it now says.
 	if was, is := words.Opposed(q.intent.Names, slices.Concat(stateWords(e), words.Split(e.Name))); was != "" {

@@ -87,10 +87,10 @@ func (d *Diff) addHunk(file string, hunk *gitdiff.TextFragment) {
 		}
 		current.to = i + 1
 		if line.Op == gitdiff.OpAdd {
-			current.added = append(current.added, cut(line.Line, number)...)
+			current.added = append(current.added, cut(line.Line, number, i)...)
 			number++
 		} else {
-			current.removed = append(current.removed, cut(line.Line, 0)...)
+			current.removed = append(current.removed, cut(line.Line, 0, i)...)
 		}
 	}
 }
@@ -144,7 +144,7 @@ func (b *block) change(index int) Change {
 	if c.now != nil {
 		c.Hunk.Line = c.now.line
 	}
-	return c
+	return c.widen()
 }
 
 // Unwrapped returns the change to the first tag inside a deleted one.

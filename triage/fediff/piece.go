@@ -14,7 +14,8 @@ import (
 // piece is one tag of a changed line with the text after it, or the whole line if it has no tags.
 type piece struct {
 	text     string
-	line     int
+	line     int // in the new file
+	at       int // its line in the hunk
 	tag      bool
 	literals func() []literalText
 	tokens   func() []string
@@ -38,14 +39,14 @@ var (
 	unescape = strings.NewReplacer(`\'`, `'`, `\"`, `"`)
 )
 
-func cut(line string, number int) []*piece {
+func cut(line string, number, at int) []*piece {
 	if len(line) > maxLine {
 		return nil
 	}
 	var pieces []*piece
 	starts := []int{0}
-	for _, at := range openingTag.FindAllStringIndex(line, -1) {
-		starts = append(starts, at[0])
+	for _, span := range openingTag.FindAllStringIndex(line, -1) {
+		starts = append(starts, span[0])
 	}
 	for i, start := range starts {
 		end := len(line)
@@ -54,7 +55,7 @@ func cut(line string, number int) []*piece {
 		}
 		if text := strings.TrimSpace(line[start:end]); text != "" {
 			pieces = append(pieces, &piece{
-				text: text, line: number, tag: i > 0,
+				text: text, line: number, at: at, tag: i > 0,
 				literals: sync.OnceValue(func() []literalText { return literalsIn(text) }),
 				tokens:   sync.OnceValue(func() []string { return words.Split(text) }),
 			})

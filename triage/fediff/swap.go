@@ -74,7 +74,7 @@ func (d *Diff) Shows(text string) bool {
 			continue
 		}
 		for _, line := range b.hunk.Lines {
-			if slices.ContainsFunc(cut(line.Line, 0), func(p *piece) bool { return p.spells(text) }) {
+			if slices.ContainsFunc(cut(line.Line, 0, 0), func(p *piece) bool { return p.spells(text) }) {
 				return true
 			}
 		}

@@ -3,6 +3,7 @@ package mend_test
 import (
 	"fmt"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -127,6 +128,11 @@ func FuzzRepair(f *testing.F) {
 
 var allEvidence = []string{"a baseline", "the diff", "nothing"}
 
+// wrapped writes a tag as a formatter does a long one.
+func wrapped(tag, text string, attributes ...string) string {
+	return fmt.Sprintf("\n<%s\n  %s\n>\n  %s\n</%[1]s>\n", tag, strings.Join(attributes, "\n  "), text)
+}
+
 func plans(inside string) string {
 	card := `<section class="plan">%s<p>%s a month</p><button>Choose</button></section>`
 	return fmt.Sprintf(card, "<h2>Starter</h2>", "$5") + fmt.Sprintf(card, inside, "$20") + fmt.Sprintf(card, "<h2>Company</h2>", "$90")
@@ -196,6 +202,10 @@ func TestNoRepairTakesALookAlike(t *testing.T) {
 		{`getByTestId('contact')`, `<a href="/c" data-testid="[[contact|contact-link]]">[[Contact|Cotact]] us</a>`, click},
 		{`locator('.status')`, `<b class="[[status|pill]]">[[Connected|Disconnected]]</b>`, visible},
 		{`locator('#logo')`, `<button id="[[logo|brand]]" [[aria-label="Remove logo"|]]></button>`, click},
+		{`getByRole('button', { name: 'Transcript' })`, wrapped("button", "[[Transcript|Go premium]]", `onclick="[[transcript()|upsell()]]"`, `class="wide"`), click},
+		{`locator('#approve')`, wrapped("button", "[[Approve|Reject]]", `class="wide"`, `id="[[approve|decide]]"`), click},
+		{`locator('#first')`, "[[" + wrapped("button", "Open", `id="first"`, `class="wide"`) + "|]]" + wrapped("button", "Copy", `id="second"`, `class="wide"`), click},
+		{`locator('#second')`, wrapped("button", "Open", `class="wide"`, `id="first"`) + "[[" + wrapped("button", "Copy", `class="wide"`, `id="second"`) + "|]]", click},
 		{`getByLabel('Billing address')`, `<label>Shipping address <input name="ship"></label>[[<label>Billing address <input name="bill"></label>|]]`, fill},
 		{`getByLabel('Confirm password')`, `<label>Password <input name="one"></label>[[<label>Confirm password <input name="two"></label>|]]`, fill},
 	})
@@ -284,6 +294,8 @@ func TestARepairKeepsWhatALocatorChecks(t *testing.T) {
 			`getByRole('button', { name: 'Find' })`},
 		{`getByRole('button', { name: '×' })`, `<dialog><h2>Edit</h2>[[<button id="shut">&times;</button>|<button id="shut" aria-label="Close"></button>]]</dialog>`, click,
 			`getByRole('button', { name: 'Close' })`},
+		{`getByTestId('save')`, wrapped("button", "Save", `class="wide"[[`+"\n"+`  data-testid="save"|]]`), click, `getByRole('button', { name: 'Save' })`},
+		{`getByText('Transcript')`, wrapped("button", "[[Transcript|Read along]]", `id="read"`, `onclick="transcript()"`), click, `getByText('Read along')`},
 		{`getByText('Your changes have been saved successfully')`, `<div role="status">[[Your changes have been saved successfully|Changes saved]]</div>`, visible, `getByText('Changes saved')`},
 	} {
 		for _, evidence := range []string{"a baseline", "the diff"} {

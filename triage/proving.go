@@ -294,7 +294,7 @@ func failure(result probe.Result) string {
 	if result.Status == "passed" {
 		return "it passes, though it is marked as failing."
 	}
-	return strings.TrimSuffix(report.ParseError(result.Error()).Summary(), ".") + "."
+	return strings.TrimRight(report.ParseError(result.Error()).Summary(), ".:") + "."
 }
 
 // disprove takes an edit back. darn then tries its next locator for the same element, within the limit of attempts.

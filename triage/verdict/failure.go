@@ -18,7 +18,7 @@ type Failure struct {
 
 // Explain says why a step failed. detail is the call's error, or as JSON what an assertion found.
 func Explain(scene Scene, detail string) Failure {
-	call, subject := scene.Call, "the locator "+scene.Chain.String()
+	call, subject := scene.Call, "what "+scene.Chain.String()+" finds"
 	var f Failure
 	var e *page.Element
 	if found := scene.Found(); len(found) > 0 {
@@ -42,7 +42,7 @@ func Explain(scene Scene, detail string) Failure {
 		if call.Number != nil {
 			f.Expected = strconv.Itoa(int(*call.Number))
 		}
-		text = fmt.Sprintf("the locator %s gives %s where the test expects %s%s", scene.Chain, page.Quote(f.Observed), map[bool]string{true: "anything but "}[call.Not], page.Quote(f.Expected))
+		text = fmt.Sprintf("the result of %s is %s where the test expects %s%s", scene.Chain, page.Quote(f.Observed), map[bool]string{true: "anything but "}[call.Not], page.Quote(f.Expected))
 	case call.Asserts():
 		text = fmt.Sprintf("%s fails %s", subject, strings.TrimPrefix(call.Name(), "expect "))
 	default:

@@ -52,6 +52,9 @@ func (q inquiry) guesses() []guess {
 		if e.Depth < 2 || last && !fits(e) || q.intent.Role != "" && e.Role == "" && q.isLabel(e) {
 			continue
 		}
+		if last && q.Call.Points() && e.Role != q.intent.Role && slices.Contains(landmarks, e.Role) {
+			continue
+		}
 		g := guess{Fit: q.intent.Fit(q.units, e), diff: supportFor(q.changes, q.units, e), loosely: slices.Contains(loose, e)}
 		if g.diff.strength == 0 && g.Kind == 1 && (g.Kept || len(q.intent.Exact) == 0 && q.intent.Tag != "") {
 			g.diff = q.containerSupport(e)

@@ -57,8 +57,7 @@ func (s *Session) countTheRest(ctx context.Context) error {
 		}
 		s.learn(listed)
 	}
-	_, err := s.addBystanders(ctx)
-	return errors.Join(err, s.checkEnvironment())
+	return errors.Join(s.addBystanders(ctx), s.checkEnvironment())
 }
 
 func (t *test) proposals() []string {
@@ -77,13 +76,11 @@ func (s *Session) probeRounds(ctx context.Context) error {
 		}
 	}
 	for range mostRounds {
+		// Bystanders share a run with the second tries, as each start of Playwright costs seconds.
+		err := s.addBystanders(ctx)
 		due := s.selection(s.isDue)
-		if len(due) == 0 {
-			added, err := s.addBystanders(ctx)
-			if !added {
-				return errors.Join(err, s.checkEnvironment())
-			}
-			continue
+		if err != nil || len(due) == 0 {
+			return errors.Join(err, s.checkEnvironment())
 		}
 		if err := s.round(ctx, due, s.options.Args); err != nil {
 			return err

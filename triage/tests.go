@@ -174,37 +174,36 @@ func (s *Session) needs(t *test) []string {
 }
 
 // addBystanders takes in the tests outside the selection that the edits can reach, so that none is broken, or turned
-// green over a bug, unseen. It reports whether there are any.
-func (s *Session) addBystanders(ctx context.Context) (bool, error) {
+// green over a bug, unseen.
+func (s *Session) addBystanders(ctx context.Context) error {
 	var edits []store.Edit
 	for _, p := range s.mender.Active() {
 		edits = append(edits, p.Choice().Edits...)
 	}
 	// A shard leaves them to the merge.
 	if len(edits) == 0 || s.wholeSuite() && len(s.selectingArgs()) == 0 || s.options.Shard.Count > 0 {
-		return false, nil
+		return nil
 	}
 	if s.listed == nil {
 		var err error
 		if s.listed, err = s.suite.List(ctx, s.job.URL, probe.WithoutFilters(s.options.Args)); err != nil {
-			return false, err
+			return err
 		}
 	}
 	reached := map[locator.Site]bool{}
 	for _, site := range s.mender.Source.Reach(edits) {
 		reached[locator.Site{File: site.File, Line: site.Line}], reached[locator.Site{File: site.File}] = true, true
 	}
-	added := false
 	s.with(func() {
 		for _, t := range s.listed {
 			if s.byID[t.ID] == nil && reached[locator.Site{File: t.File, Line: t.Line}] {
 				known := s.know(t)
-				known.wanted, known.bystander, added = false, true, true
+				known.wanted, known.bystander = false, true
 			}
 		}
 		s.completeGroups(s.listed)
 	})
-	return added, nil
+	return nil
 }
 
 // selectingArgs are the arguments of a run of the whole suite.

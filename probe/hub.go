@@ -30,7 +30,7 @@ type Watcher interface {
 	Deployments(urls []string)
 }
 
-// Traffic is a request (with Method), its answer (with Status; -1 if none came) or an uncaught error.
+// Traffic is a request (with Method), its answer (with Status; -1 if none came), an uncaught error or a download.
 type Traffic struct {
 	ID       int    `json:"id"`
 	Method   string `json:"method"`
@@ -39,6 +39,7 @@ type Traffic struct {
 	Body     string `json:"body"`
 	Status   int    `json:"status"`
 	Error    string `json:"error"`
+	Download bool   `json:"download"`
 }
 
 // message is a line from the reporter or a worker.

@@ -75,6 +75,24 @@ func TestFiltersAreMendedUnlessTheyCheckSomething(t *testing.T) {
 	})
 }
 
+func TestWithoutABaselineARepairedStepHasToDoSomething(t *testing.T) {
+	const save = `onclick="Object.assign(document.createElement('a'), { href: URL.createObjectURL(new Blob(['a,b'])), download: 'a.csv' }).click()"`
+	pages := files{"/saves": `<button ` + save + `>Export</button>`, "/idle": `<button>Print</button>`}
+	w := suiteOf(t, files{"tests/tools.spec.ts": spec(`test('exports', async ({ page }) => {
+  await page.goto('/saves');
+  await Promise.all([page.waitForEvent('download', { timeout: 8000 }), page.getByRole('link', { name: 'Export' }).click()]);
+});
+test('prints', async ({ page }) => {
+  await page.goto('/idle');
+  await page.getByRole('link', { name: 'Print' }).click();
+});
+`)})
+
+	r := w.darn(t, 1, "--url", serve(t, pages, after, nil).URL)
+
+	r.judged(t, map[string]string{"exports": fixed, "prints": review})
+}
+
 func members(remove string) string {
 	return `<h1>Members</h1><ul><li class="[[member|person]]">Ann Ames</li><li class="[[member|person]]" id="bo">Bo Bell</li></ul>
 <button id="[[remove|remove-last]]" onclick="send('remove'); ` + remove + `">Remove the last</button>`

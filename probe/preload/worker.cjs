@@ -185,8 +185,13 @@ function hookContext(context) {
   context.on('response', (/** @type {any} */ response) => tell({ id: ids.get(response.request()), status: response.status() }));
   context.on('requestfailed', (/** @type {any} */ request) => tell({ id: ids.get(request), status: -1 }));
   context.on('weberror', (/** @type {any} */ event) => tell({ error: String(event.error().message || event.error()) }));
-  context.on('page', hookPage);
-  context.pages().forEach(hookPage);
+  /** @param {any} page */
+  const watch = (page) => {
+    hookPage(page);
+    page.on('download', () => tell({ download: true }));
+  };
+  context.on('page', watch);
+  context.pages().forEach(watch);
   hookRequests(context.request, context._options.baseURL);
 }
 

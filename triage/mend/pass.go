@@ -169,7 +169,7 @@ func (p *Pass) End(test probe.Test, result probe.Result) Report {
 	var report Report
 	a.with(func() {
 		for i, r := range a.repairs {
-			a.repairs[i].Carried = a.carried[r.Typed]
+			a.repairs[i].Carried, a.repairs[i].Downloads = a.carried[r.Typed], slices.Contains(a.downloads, r.Step)
 		}
 		if result.Green() && len(a.repairs) > 0 {
 			effects = verdict.Effects(a.old, &a.trail, a.repairs, a.typed)

@@ -27,14 +27,15 @@ type track struct {
 	site     string // the registrable domain of the deployment
 	redactor *secret.Redactor
 
-	mu       sync.Mutex
-	trail    baseline.Trail
-	action   int // the index of the last action
-	actedAt  time.Time
-	pending  map[int]*baseline.Request
-	typed    []string
-	carried  map[string]bool // typed texts that were sent or shown
-	password int             // the step that last entered a password, or 0
+	mu        sync.Mutex
+	trail     baseline.Trail
+	action    int // the index of the last action
+	actedAt   time.Time
+	pending   map[int]*baseline.Request
+	typed     []string
+	carried   map[string]bool // typed texts that were sent or shown
+	downloads []int           // the actions that started one
+	password  int             // the step that last entered a password, or 0
 }
 
 func newTrack(deployment string, redactor *secret.Redactor) *track {
@@ -96,6 +97,8 @@ func (t *track) traffic(traffic probe.Traffic) {
 	case traffic.Error != "":
 		line, _, _ := strings.Cut(traffic.Error, "\n")
 		t.trail.Errors = append(t.trail.Errors, baseline.Uncaught{After: t.action, Text: line[:min(len(line), 200)]})
+	case traffic.Download:
+		t.downloads = append(t.downloads, t.action)
 	case traffic.Method == "":
 		if request := t.pending[traffic.ID]; request != nil {
 			request.Status = traffic.Status

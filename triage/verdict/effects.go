@@ -19,6 +19,7 @@ type Repair struct {
 	Subject       string
 	Firm          bool
 	Hovers        bool
+	Downloads     bool
 	Typed         string // the text entered, if any
 	Carried       bool   // that text was later sent or shown
 }
@@ -295,6 +296,8 @@ func (c *comparison) alone() {
 		c.Evidence = "the text entered is sent on or shown"
 	case len(is.requests) > 0:
 		c.Evidence = "it sends " + is.requests[0].String()
+	case c.Downloads:
+		c.Evidence = "it starts a download"
 	case is.changed:
 		c.Evidence = "the page answers it"
 	case c.Typed != "":

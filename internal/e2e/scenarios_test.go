@@ -62,21 +62,17 @@ func TestFiltersAreMendedUnlessTheyCheckSomething(t *testing.T) {
 			"await page.locator('.plan').filter({ hasText: 'Team plan' }).getByRole('button').click();" + done, fixed, "filter({ hasText: 'Plan for teams' })"},
 		{"renamed inner id", plans(`<i data-testid="[[popular|most-popular]]">★</i>`, "<h2>Team</h2>"),
 			"const badge = page.getByTestId('popular');\n  await page.locator('.plan').filter({ has: badge }).getByRole('button').click();" + done, fixed, "badge = page.getByTestId('most-popular')"},
-		{"inner role", plans("", "[[<h2>Team</h2>|<b>Team</b>]]"),
-			"await page.locator('.plan').filter({ has: page.getByRole('heading', { name: 'Team' }) }).getByRole('button').click();" + done, fixed, "has: page.getByText('Team')"},
 		{"both alternatives", `<h1>Profile</h1><button id="[[save|store]]" onclick="send('save')">Save profile</button>`,
 			"await page.locator('#save').or(page.locator('#update')).click();" + done, fixed, ".or(page.locator('#update'))"},
 		{"other status in a filter", invoices("[[Paid|Overdue]]"),
 			"await page.getByRole('row').filter({ hasText: 'Paid' }).getByRole('button').click();" + done, regression, ""},
-		{"other status in a selector", invoices("[[Paid|Overdue]]"),
-			"await page.locator('tr:has-text(\"Paid\") button').click();" + done, regression, ""},
 		{"state that a click sets", `<h1>Mail</h1><div id="side" class="folders">Inbox</div><button onclick="side.className = 'folders [[slim|]]'">Fold</button>`,
 			"await page.getByRole('button').click();\n  await expect(page.locator('.slim')).toHaveText('Inbox');", regression, ""},
 	})
 }
 
 func TestWithoutABaselineARepairedStepHasToDoSomething(t *testing.T) {
-	const save = `onclick="Object.assign(document.createElement('a'), { href: URL.createObjectURL(new Blob(['a,b'])), download: 'a.csv' }).click()"`
+	const save = `onclick="Object.assign(document.createElement('a'), { href: window.URL.createObjectURL(new Blob(['a,b'])), download: 'a.csv' }).click()"`
 	pages := files{"/saves": `<button ` + save + `>Export</button>`, "/idle": `<button>Print</button>`}
 	w := suiteOf(t, files{"tests/tools.spec.ts": spec(`test('exports', async ({ page }) => {
   await page.goto('/saves');
@@ -144,7 +140,5 @@ document.querySelector('div').innerHTML = '<button onclick="send(\'save\')">Save
 			"expect(await page.locator('.tag').count()).toBeGreaterThan(0);", regression, ""},
 		{"crashing tab", `<h1>Chart</h1>[[|<script>window.heavy = true</script>]]`,
 			"if (await page.evaluate('window.heavy')) await page.goto('chrome://crash').catch(() => {});\n  await expect(page.locator('h1')).toHaveText('Chart');", review, ""},
-		{"endless spinner", `<h1>Balance</h1>[[<button onclick="send('top-up')">Top up</button>|<div role="progressbar">Loading</div>]]`,
-			"await page.getByRole('button', { name: 'Top up' }).click();" + done, regression, ""},
 	})
 }

@@ -206,6 +206,7 @@ func TestNoRepairTakesALookAlike(t *testing.T) {
 		{`locator('#approve')`, wrapped("button", "[[Approve|Reject]]", `class="wide"`, `id="[[approve|decide]]"`), click},
 		{`locator('#first')`, "[[" + wrapped("button", "Open", `id="first"`, `class="wide"`) + "|]]" + wrapped("button", "Copy", `id="second"`, `class="wide"`), click},
 		{`locator('#second')`, wrapped("button", "Open", `class="wide"`, `id="first"`) + "[[" + wrapped("button", "Copy", `class="wide"`, `id="second"`) + "|]]", click},
+		{`locator('.tool-bold')`, `<div><button class="tool tool-link"></button>[[<button class="tool tool-bold"></button>|]]<button class="tool tool-list"></button>[[|<button class="tool tool-emoji"></button>]]</div>`, click},
 		{`getByLabel('Billing address')`, `<label>Shipping address <input name="ship"></label>[[<label>Billing address <input name="bill"></label>|]]`, fill},
 		{`getByLabel('Confirm password')`, `<label>Password <input name="one"></label>[[<label>Confirm password <input name="two"></label>|]]`, fill},
 	})

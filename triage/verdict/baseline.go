@@ -95,6 +95,8 @@ func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
 		f.object(Doubt, "the %s is new too, and resembles the old one just as much", m.Rival)
 	case !f.Firm && !placed && m.Words < 0.5:
 		f.object(Doubt, "neither its wording nor its place is that of the old %s", m.Old)
+	case !f.Firm && !scene.Checkable && otherIcon(pairing.New(), m):
+		f.object(Thin, "it has no name, and lacks the class that told the old one from those beside it")
 	case !f.Firm && (!placed || m.Score < enough-0.05), m.Score < enough && !placed:
 		f.object(Thin, "little shows that it is the old %s", m.Old)
 	}
@@ -117,6 +119,21 @@ func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
 	}
 	scene.guardStep(&f)
 	return f
+}
+
+// otherIcon reports whether a control without a name has lost the classes that were its own, as the next icon of a toolbar has.
+func otherIcon(units *match.Units, m match.Match) bool {
+	if !m.Old.Control() || m.Old.Is(page.Editable) || m.Old.Wording() != "" {
+		return false
+	}
+	own := match.ClassWords(m.Old.Attrs["class"])
+	peers := match.Peers(m.Old)
+	for _, peer := range peers {
+		if peer != m.Old {
+			own = words.Without(own, match.ClassWords(peer.Attrs["class"]))
+		}
+	}
+	return len(peers) > 1 && len(own) > 0 && words.Covers(match.Vocabulary(units, m.New), own) < 0.5
 }
 
 // followList extends a finding from the first element of a list to all of it.

@@ -45,7 +45,7 @@ func (scene Scene) guardLabels(f *Finding, pairing *match.Pairing, m match.Match
 		return
 	}
 	// A number that the row shows as well is the row's own, generated for this run.
-	if record := match.Record(now); record != nil && record != now && words.HasNumber(is) &&
+	if record := match.Record(now); record != nil && record != now && operable(now) && words.HasNumber(is) &&
 		len(words.Without(slices.DeleteFunc(words.Split(is), func(w string) bool { return !words.Numeric(w) }), words.Split(strings.Replace(record.Text, now.Text, "", 1)))) == 0 {
 		was, is = baseline.Mask(was), baseline.Mask(is)
 	}

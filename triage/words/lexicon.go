@@ -29,7 +29,7 @@ func (s set) gluedIn(names []string) bool {
 }
 
 const (
-	goAhead = "confirm ok okay yes continue proceed submit go done finish "
+	goAhead = "confirm ok okay yes continue proceed submit go done finish execute "
 	keep    = "save apply update store "
 	add     = "add create new insert invite "
 	remove  = "delete remove discard erase trash destroy clear "

@@ -17,6 +17,8 @@ demo: build
 	@scripts/provide git node chromium
 	$(WITH_TOOLS) bin/darn demo
 
+# The linter's cache holds absolute paths. Shared, it would report on the files of another checkout.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-lint
 lint: node_modules
 	@scripts/provide cc golangci-lint
 	go vet ./...
@@ -29,7 +31,7 @@ bench: build
 	$(WITH_TOOLS) go run ./bench
 
 clean:
-	rm -rf bin completions dist node_modules
+	rm -rf .cache bin completions dist node_modules
 
 node_modules: package.json
 	@scripts/provide node

@@ -11,14 +11,22 @@ import (
 	"time"
 )
 
+// tethered runs its arguments, and kills their process group when standard input closes, as it does if darn is killed.
+// The viewer loads no reporter, which is what notices that in a test run.
+const tethered = `exec 3<&0; (read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec "$@" </dev/null 3<&-`
+
 // ShowTrace serves Playwright's trace viewer on loopback until ctx ends, and tells its address. Playwright opens it in
 // the desktop's browser. The viewer's own window would need Playwright's Chromium, which many suites do not install.
 func (s *Suite) ShowTrace(ctx context.Context, path string, serving func(address string)) error {
-	cmd := exec.CommandContext(ctx, s.command[0], append(slices.Clone(s.command[1:]), "show-trace", "--host=127.0.0.1", "--port=0", path)...)
+	args := slices.Concat([]string{"-c", tethered, "darn"}, s.command, []string{"show-trace", "--host=127.0.0.1", "--port=0", path})
+	cmd := exec.CommandContext(ctx, "sh", args...)
 	complaints := &tail{}
 	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = s.Dir, s.env, complaints, time.Second
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	if _, err := cmd.StdinPipe(); err != nil { // Wait closes it
+		return err
+	}
 	output, err := cmd.StdoutPipe()
 	if err != nil {
 		return err

@@ -181,7 +181,7 @@ func (v *breaksView) editSource(p *store.Proposal) {
 		site = p.StepAt // where the expected value is
 	}
 	waiting := &reader{shell: v.shell, title: "Edit " + site.String(), lines: func(int, int) []string {
-		return []string{v.busy("The editor opens when the tests that are running have ended.")}
+		return v.inTurn("The editor opens once nothing else uses the suite…")
 	}}
 	v.open(waiting)
 	v.background(func() step {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/darn-dev/darn/triage"
 	"github.com/darn-dev/darn/triage/store"
+	"github.com/darn-dev/darn/tui/tuitest"
 )
 
 func TestKeysDecide(t *testing.T) {
@@ -48,6 +49,41 @@ func TestKeysDecide(t *testing.T) {
 
 func TestLastDecisionLeadsToPublishing(t *testing.T) {
 	host(t, sampleEngine(), 80, 24).hit("rrrrr").lacks("p to publish").hit("r").sees("p to publish")
+}
+
+// busyEngine never gets round to a run of its own.
+type busyEngine struct {
+	*tuitest.Engine
+	cancelled chan struct{}
+}
+
+func (e busyEngine) wait(ctx context.Context) error {
+	<-ctx.Done()
+	close(e.cancelled)
+	return ctx.Err()
+}
+
+func (e busyEngine) Hold(ctx context.Context, _ string) (triage.HeldPage, error) {
+	return nil, e.wait(ctx)
+}
+func (e busyEngine) Trace(ctx context.Context, _ string, _ func(string)) error { return e.wait(ctx) }
+func (e busyEngine) RerunHeaded(ctx context.Context, _ string) (string, error) {
+	return "", e.wait(ctx)
+}
+
+func TestAKeyThatWaitsSaysForWhatAndCanBeCancelled(t *testing.T) {
+	for _, key := range []string{"i", "t", "R"} {
+		engine := busyEngine{sampleEngine(func(state *triage.State) {
+			state.Phase, state.Tests = triage.Proving, []triage.TestState{{Stage: triage.StageProving}, {Stage: triage.StageFixed}}
+		}), make(chan struct{})}
+		d := drive(t, colourful, 80, 24, func(s *shell) { newConsole(s, Options{Engine: engine, Host: engine}) })
+		if first := d.hit(key).text(); !strings.Contains(first, "Waiting for the proof, with 1 test to go") || !strings.Contains(first, "esc cancels") {
+			t.Errorf("the first frame after %s is\n%s", key, first)
+		}
+		engine.Change(func(state *triage.State) { state.Phase = triage.Idle })
+		d.sees("Running the test").hit("esc").lacks("Running the test").sees("1/6")
+		<-engine.cancelled
+	}
 }
 
 func TestPasteFiresNoAction(t *testing.T) {

@@ -178,7 +178,7 @@ func (v *inspector) draw(area rect) []string {
 	}.Draw(v.st, top.w, top.h)
 
 	if v.live == nil || v.failure != nil {
-		wait := layout.Pane{Title: v.st.Bold("Live page"), Lines: []string{v.inTurn("Running the test up to this break…")}}
+		wait := layout.Pane{Title: v.st.Bold("Live page"), Lines: v.inTurn("Running the test up to this break…")}
 		if v.failure != nil {
 			wait.Lines = layout.Hang(v.st.Bad("✗ "), v.st.Bad, v.failure.Error(), width)
 		}

@@ -2,7 +2,10 @@ package tui
 
 import (
 	"context"
+	"slices"
 
+	"github.com/darn-dev/darn/internal/plain"
+	"github.com/darn-dev/darn/triage"
 	"github.com/darn-dev/darn/triage/store"
 	"github.com/darn-dev/darn/tui/layout"
 )
@@ -80,15 +83,30 @@ func (v *rerunView) draw(area rect) []string {
 		pane.Lines = append([]string{v.st.Text("Playwright's trace viewer is at"), v.link(v.address), ""},
 			layout.Wrap(v.st.Dim, "A trace holds all that the test typed, so it is deleted when you leave this screen.", width)...)
 	default:
-		pane.Lines = []string{v.inTurn(v.doing)}
+		pane.Lines = v.inTurn(v.doing)
 	}
 	return pane.Draw(v.st, area.w, area.h)
 }
 
-// inTurn says what is being done, or that it has to wait for its turn with the suite.
-func (c *console) inTurn(doing string) string {
-	if c.running() {
-		doing = "Waiting for the tests that are running…"
+// awaited names the run that has the suite in each phase.
+var awaited = map[triage.Phase]string{
+	triage.Preparing: "darn to start", triage.Recording: "the baseline's recording", triage.Probing: "the probe",
+	triage.Proving: "the proof", triage.Checking: "the check of the model's locators",
+}
+
+// inTurn says what is being done, or which run has to end first.
+func (c *console) inTurn(doing string) []string {
+	if !c.running() {
+		return []string{c.busy(doing), "", c.hint("esc", "cancels")}
 	}
-	return c.busy(doing)
+	what, left := awaited[c.state.Phase], 0
+	for _, test := range c.state.Tests {
+		if slices.Contains([]triage.Stage{triage.StageQueued, triage.StageBaseline, triage.StageProbing, triage.StageProving}, test.Stage) {
+			left++
+		}
+	}
+	if left > 0 {
+		what += ", with " + plain.Count(left, "test") + " to go"
+	}
+	return []string{c.busy("Waiting for " + what + "…"), "", c.hint("esc", "cancels, and that run goes on")}
 }

@@ -2,19 +2,16 @@
 package themes
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/internal/plain"
 )
 
 // Auto is the setting that follows the terminal's background.
@@ -86,12 +83,11 @@ func Load(setting string) (*Theme, error) {
 	if theme, ok := Named(setting); ok {
 		return &theme, nil
 	}
-	file, err := os.Open(setting)
+	text, err := plain.ReadFile(setting, maxFileSize)
 	if err != nil {
 		return nil, fault.Input("theme: %w\nGive a YAML file, or one of: %s, %s", err, Auto, names())
 	}
-	defer func() { _ = file.Close() }()
-	theme, err := parse(file)
+	theme, err := parse(plain.Text(string(text)))
 	if err != nil {
 		return nil, fault.Input("theme %s: %w\nSee docs/console.md for the format", setting, err)
 	}
@@ -100,16 +96,9 @@ func Load(setting string) (*Theme, error) {
 
 var colour = regexp.MustCompile(`^(#[0-9a-fA-F]{3}|#[0-9a-fA-F]{6}|1?[0-9]?[0-9]|2[0-4][0-9]|25[0-5])$`)
 
-func parse(r io.Reader) (Theme, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxFileSize+1))
-	if err != nil {
-		return Theme{}, err
-	}
-	if len(text) > maxFileSize {
-		return Theme{}, fmt.Errorf("the file is larger than %d KB", maxFileSize>>10)
-	}
+func parse(text string) (Theme, error) {
 	var given map[string]string
-	if err := yaml.NewDecoder(bytes.NewReader(text)).Decode(&given); errors.Is(err, io.EOF) {
+	if err := yaml.NewDecoder(strings.NewReader(text)).Decode(&given); errors.Is(err, io.EOF) {
 		return Theme{}, errors.New("the file is empty")
 	} else if err != nil {
 		return Theme{}, err

@@ -28,7 +28,7 @@ func TestThemeFileAsPeopleSaveIt(t *testing.T) {
 	want := Light()
 	want.Name, want.Accent, want.Bad = "custom", "#ff00aa", "160"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
-	for _, text := range []string{clean, "\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), utf16} {
+	for _, text := range []string{clean, "\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), utf16, "# caf\xe9\n" + clean} {
 		if got, err := load(t, text); err != nil || *got != want {
 			t.Errorf("%q gives %+v, %v", text, got, err)
 		}

@@ -3,7 +3,6 @@ package tui
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,9 +11,8 @@ import (
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/themes"
 )
 
@@ -54,6 +52,8 @@ func (s *shell) editFile(file string, line int, then func(err error)) {
 	}))
 }
 
+const maxEditedBytes = 1 << 20
+
 // editText lets the person rewrite a text. take runs on the UI's goroutine, and the save that it returns in the
 // background. The file stays until the text is saved.
 func (s *shell) editText(name, text string, take func(edited string) (save func() error)) {
@@ -67,10 +67,15 @@ func (s *shell) editText(name, text string, take func(edited string) (save func(
 		return
 	}
 	s.editFile(file, 1, func(cancelled error) {
-		edited, err := readText(file)
-		if err = cmp.Or(cancelled, err); err != nil || edited == "" || edited == strings.TrimSpace(text) {
+		saved, err := plain.ReadFile(file, maxEditedBytes)
+		if cancelled == nil && err != nil {
+			s.report("", fmt.Errorf("cannot read your text in %s: %w", file, err))
+			return
+		}
+		edited := strings.TrimSpace(plain.Text(string(saved)))
+		if cancelled != nil || edited == "" || edited == strings.TrimSpace(text) {
 			_ = os.RemoveAll(dir)
-			s.report("The text is unchanged.", err)
+			s.report("The text is unchanged.", cancelled)
 			return
 		}
 		save := take(edited)
@@ -81,16 +86,6 @@ func (s *shell) editText(name, text string, take func(edited string) (save func(
 			return os.RemoveAll(dir)
 		})
 	})
-}
-
-func readText(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
-	return strings.TrimSpace(strings.ReplaceAll(string(text), "\r\n", "\n")), err
 }
 
 // openOutside shows a web address or a picture in the desktop's own program.

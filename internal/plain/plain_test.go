@@ -3,6 +3,7 @@ package plain
 import (
 	"bytes"
 	"html"
+	"io"
 	"math/rand/v2"
 	"regexp"
 	"strings"
@@ -33,6 +34,16 @@ func TestFunctions(t *testing.T) {
 	} {
 		if c.got != c.want {
 			t.Errorf("got %q, want %q", c.got, c.want)
+		}
+	}
+}
+
+func TestDecode(t *testing.T) {
+	for saved, want := range map[string]string{
+		"é": "é", "\ufeffé": "é", "\xff\xfe\xe9\x00": "é", "\xfe\xff\x00\xe9": "é", "caf\xe9": "caf\xe9", "": "",
+	} {
+		if got, err := io.ReadAll(Decode(strings.NewReader(saved))); err != nil || string(got) != want {
+			t.Errorf("%q gives %q, %v, want %q", saved, got, err, want)
 		}
 	}
 }

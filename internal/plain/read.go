@@ -9,7 +9,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Decode reads text that a person may have saved with a byte order mark, or as UTF-16.
+// Decode reads text that a person may have saved with a byte order mark, or as UTF-16. Other bytes pass as they are,
+// since XML may name its own encoding and a setting must not change unseen. Text replaces those that are no UTF-8.
 func Decode(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
 
 // ReadFile is os.ReadFile through Decode. It refuses text of more than limit bytes, which is a whole number of KiB.

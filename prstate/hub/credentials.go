@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/google/go-github/v66/github"
 
 	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/internal/plain"
 )
 
 // credentials give the token for a repository. The zero Repo asks for any token, and may get none.
@@ -79,7 +79,7 @@ func newApp(host Host, id, key string, next http.RoundTripper) (*app, error) {
 	}
 	// Secret stores often hold the key on one line.
 	pem := []byte(strings.ReplaceAll(key, `\n`, "\n"))
-	if file, err := os.ReadFile(key); err == nil {
+	if file, err := plain.ReadFile(key, 64<<10); err == nil {
 		pem = file
 	}
 	signer, err := ghinstallation.NewAppsTransport(next, number, pem)

@@ -11,11 +11,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/darn-dev/darn/internal/config"
 	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/internal/plain"
 )
 
 // conventionsBytes leaves room for a question and its answer in the 4,096 tokens of a small local model.
@@ -40,7 +38,7 @@ func readConventions(cfg config.Config) (string, error) {
 	if err != nil {
 		return "", fault.Input("cannot read the conventions file: %w\nCorrect model.conventions in darn.yaml, or pass --no-model", err)
 	}
-	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")), nil
+	return strings.TrimSpace(plain.Text(text)), nil
 }
 
 func readStart(path string) (string, error) {
@@ -49,6 +47,6 @@ func readStart(path string) (string, error) {
 		return "", err
 	}
 	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), 64<<10))
+	text, err := io.ReadAll(io.LimitReader(plain.Decode(file), 64<<10))
 	return string(text), err
 }

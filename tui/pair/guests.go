@@ -4,13 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 
 	gossh "golang.org/x/crypto/ssh"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/darn-dev/darn/internal/fault"
 	"github.com/darn-dev/darn/internal/plain"
@@ -44,16 +40,9 @@ const (
 // AddFile admits the keys in a file in the format of authorized_keys. A key's comment is its owner's name.
 func (g Guests) AddFile(path string) error {
 	const hint = "Give a file of public keys, one a line, as in ~/.ssh/id_ed25519.pub"
-	file, err := os.Open(path)
-	if err != nil {
-		return fault.Input("%w\n%s", err, hint)
-	}
-	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxFileSize+1))
+	text, err := plain.ReadFile(path, maxFileSize)
 	switch {
 	case err != nil:
-	case len(text) > maxFileSize:
-		err = errors.New("it is larger than 1 MB")
 	case strings.Contains(string(text), "PRIVATE KEY"):
 		err = errors.New("it holds a private key")
 	default:

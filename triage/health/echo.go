@@ -16,18 +16,30 @@ func withoutPreludes(steps []Step) []Step {
 	return kept
 }
 
+// onlyPoints reports whether a step does no more than move the mouse or the focus, given the steps after it.
+func (s Step) onlyPoints(after []Step) bool {
+	if s.Kind == Click && len(after) > 0 && after[0].Kind == Enter {
+		byKeyboard := len(after[0].Locator) == 0 && after[0].Target == "the page" && !strings.Contains(s.Target, "button")
+		return !s.Leaves && (byKeyboard || len(s.Locator) > 0 && s.Locator.String() == after[0].Locator.String())
+	}
+	return s.Hovers || s.Kind == Press && s.Value == "Tab"
+}
+
 // markEchoes finds the checks that only read back what the test has opened or typed, before the app had any part in it.
 func markEchoes(steps []Step) []Step {
 	var opened []string // the page, while nothing has been done on it
 	var typed []Step    // what is in its fields, while nothing else has been done since
-	onlyTyped := true
-	for _, step := range steps {
+	onlyTyped, touched := true, false
+	for i, step := range steps {
 		switch check := step.Check; {
 		case step.Kind == Visit, step.Kind == Reload:
 			// Typing may have been saved on the way.
 			opened, onlyTyped, typed = step.Paths, len(typed) == 0, nil
-		case step.Kind == Enter:
-			opened, typed = nil, append(typed, step)
+			touched = false
+		case step.Kind == Enter, step.Kind == Choose:
+			opened, typed, touched = nil, append(typed, step), true
+		case step.onlyPoints(steps[i+1:]):
+			opened, touched = nil, true
 		case step.acts():
 			opened, typed, onlyTyped = nil, nil, false
 		case check == nil:
@@ -36,7 +48,7 @@ func markEchoes(steps []Step) []Step {
 		case check.Matcher == "toHaveValue":
 			check.Echo = slices.ContainsFunc(typed, func(entry Step) bool { return entry.Value == step.Value && entry.Locator.String() == check.Subject })
 		case step.readsHeading():
-			check.Echo = onlyTyped && len(typed) > 0 && !slices.ContainsFunc(typed, func(entry Step) bool {
+			check.Echo = onlyTyped && touched && !slices.ContainsFunc(typed, func(entry Step) bool {
 				return entry.Value != "" && strings.Contains(check.Subject+check.Expected, entry.Value)
 			})
 		}

@@ -134,8 +134,9 @@ const (
 	headingOnly = `await page.goto('/pay'); await expect(page.getByRole('heading', { name: 'Pay' })).toBeVisible()`
 	journey     = `await page.goto('/pay'); await page.getByLabel('Sum').fill('5'); await page.getByRole('button', { name: 'Save' }).click();
 		await expect(page.getByRole('status')).toHaveText('Saved'); await page.reload(); await expect(page.getByLabel('Sum')).toHaveValue('5')`
-	typeName = `await page.goto('/a'); await page.getByLabel('Name').fill('Ada'); `
-	badInput = `await page.goto('/pay'); await page.getByLabel('Sum').fill(''); await page.keyboard.press('Enter'); await expect(page.getByRole('alert')).toHaveText('Sum is required')`
+	typeName   = `await page.goto('/a'); await page.getByLabel('Name').fill('Ada'); `
+	seeHeading = `await expect(page.getByRole('heading')).toHaveText('Profile')`
+	badInput   = `await page.goto('/pay'); await page.getByLabel('Sum').fill(''); await page.keyboard.press('Enter'); await expect(page.getByRole('alert')).toHaveText('Sum is required')`
 )
 
 func TestGrades(t *testing.T) {
@@ -203,6 +204,13 @@ func TestGaps(t *testing.T) {
 		{nil, journey, "HIGH /pay tested"},
 		{nil, typeName + `await expect(page.getByRole('heading')).toBeVisible()`, "MEDIUM /a partly tested"},
 		{nil, typeName + `await expect(page.getByRole('status')).toHaveText('3 letters')`, "MEDIUM /a partly tested"},
+		{nil, `await page.goto('/a'); await page.getByLabel('Land').selectOption('UK'); ` + seeHeading, "LOW /a partly tested"},
+		{nil, `await page.goto('/a'); await page.getByLabel('Agree').check(); await page.keyboard.press('Tab'); ` + seeHeading, "LOW /a partly tested"},
+		{nil, `await page.goto('/a'); await page.getByText('Help').hover(); ` + seeHeading, "LOW /a partly tested"},
+		{nil, `await page.goto('/a'); await page.click('#name'); await page.keyboard.type('Ada'); ` + seeHeading, "MEDIUM /a partly tested"},
+		{nil, `await page.goto('/a'); await page.click('#search'); await page.fill('#search', 'Ada'); ` + seeHeading, "MEDIUM /a partly tested"},
+		{nil, `await page.goto('/a'); await page.getByLabel('Land').selectOption('Profile'); ` + seeHeading, "LOW /a tested"},
+		{nil, typeName + `await page.keyboard.press('Enter'); ` + seeHeading, "MEDIUM /a tested"},
 		{nil, typeName + `await page.click('#go'); await page.getByText('Hello Ada').waitFor()`, "MEDIUM /a tested"},
 		{nil, `await page.goto('/a'); await page.getByRole('searchbox').fill('x'); await expect(page.getByRole('row')).toHaveCount(1)`, "MEDIUM /a tested"},
 		{nil, `await page.goto('/a'); await page.waitForURL('/login')`, "HIGH /a partly tested, HIGH /login partly tested"},

@@ -142,7 +142,7 @@ func (t *tracer) act(v value, action action) (Step, bool) {
 			return Step{}, false // not awaited, so an array's fill or a map's clear
 		}
 	}
-	step := Step{Kind: action.kind, Target: found.describe(), Locator: found.chain}
+	step := Step{Kind: action.kind, Target: found.describe(), Locator: found.chain, Hovers: n.Called() == "hover"}
 	shownValue := ""
 	if strings.Contains(action.sentence, "VALUE") {
 		step.Value = t.text(given)

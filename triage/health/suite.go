@@ -86,6 +86,7 @@ type Step struct {
 	Conditional bool // under an if, or with its failure caught
 	Submits     bool
 	Leaves      bool // it follows a link
+	Hovers      bool
 	Fails       bool // a mock that makes a request fail
 	Check       *Check
 }

@@ -87,8 +87,12 @@ func Load(setting string) (*Theme, error) {
 	if err != nil {
 		return nil, fault.Input("theme: %w\nGive a YAML file, or one of: %s, %s", err, Auto, names())
 	}
-	theme, err := parse(plain.Text(string(text)))
+	clean := plain.Text(string(text))
+	theme, err := parse(clean)
 	if err != nil {
+		if slip := plain.YAMLSlip(setting, clean); slip != nil {
+			return nil, fault.Input("theme %w", slip)
+		}
 		return nil, fault.Input("theme %s: %w\nSee docs/console.md for the format", setting, err)
 	}
 	return &theme, nil

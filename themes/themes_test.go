@@ -38,6 +38,7 @@ func TestThemeFileAsPeopleSaveIt(t *testing.T) {
 func TestBadThemeNamesTheCause(t *testing.T) {
 	for text, cause := range map[string]string{
 		"accent: #ff00aa": "in quotes", "acent: 1": `unknown key "acent"`, "bad: red": `"red" is neither`, "bad: 256": "0 to 255",
+		"bad: 1\ngood:\u00a02": ":2: this line holds a no-break space", "```yaml\nbad: 1": "Markdown fence",
 		"base: sepia": "not one of: dark", "": "empty", "- a": "line 1", strings.Repeat("#\n", maxFileSize): "larger than",
 	} {
 		if _, err := load(t, text); !errors.Is(err, fault.ErrInput) || !strings.Contains(err.Error(), cause) {

@@ -106,6 +106,7 @@ func TestMistakesNameTheirLineAndRemedy(t *testing.T) {
 		"smoke: @smoke":                                     {"quote values"},
 		"smoke: a\nsmoke: b":                                {"line 2", "already defined"},
 		"smoke: a\n---\nlint: b":                            {"darn.yaml:3", "second YAML document"},
+		"\nsmoke: caf\xe9":                                  {"darn.yaml:2", "Save the file as UTF-8"},
 		"limits:\n\ttime: 5m":                               {"darn.yaml:2", "tab"},
 		"smoke:\u00a0a":                                     {"darn.yaml:1", "no-break space"},
 		"```yaml\nsmoke: a\n```":                            {"darn.yaml:1", "fence"},

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/internal/plain"
 )
 
 // decoder fills a Config and remembers where each value came from, so that an error can point there.
@@ -32,28 +32,14 @@ func (d *decoder) fail(path, format string, args ...any) error {
 	return fault.Input("%s: %s: %s", d.origins[path], path, fmt.Sprintf(format, args...))
 }
 
-// slips are what pasting leaves behind. The eye misses them, and the library's errors do not name them.
-var slips = []struct {
-	pattern       *regexp.Regexp
-	cause, remedy string
-}{
-	{regexp.MustCompile(`^ *\t\s*[^\s#]`), "is indented with a tab", "Indent with spaces"},
-	{regexp.MustCompile(`^ *(?:[\w-]+:)?\x{a0}`), "holds a no-break space", "Type a plain space in its place"},
-	{regexp.MustCompile("^```"), "is a Markdown fence", "Remove it"},
-}
-
 func (d *decoder) document(file string, text []byte, cfg *Config) error {
 	d.file = file
 	err := d.documents(text, cfg)
 	if err == nil {
 		return nil
 	}
-	for i, line := range bytes.Split(text, []byte("\n")) {
-		for _, slip := range slips {
-			if slip.pattern.Match(line) {
-				return fault.Input("%s:%d: this line %s\n%s", file, i+1, slip.cause, slip.remedy)
-			}
-		}
+	if slip := plain.YAMLSlip(file, string(text)); slip != nil {
+		return fault.Input("%w", slip)
 	}
 	return err
 }

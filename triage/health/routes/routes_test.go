@@ -94,7 +94,7 @@ func TestFromSitemap(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sitemap)
 	for text, want := range map[string]string{
 		sitemap: "/ /items/:id", wide: "/ /items/:id", "\ufeff/a\r\nhttps://shop.test/#/b\r\n": "/a /b",
-		"": "empty", "<html></html>": "lists no page", "<urlset><url>": "EOF", "hello": "not an address",
+		"": "empty", "<html></html>": "lists no page", "<urlset><url>": "EOF", "hello": "not an address", "/caf\xe9": "not UTF-8",
 		"<sitemapindex><sitemap><loc>x</loc></sitemap></sitemapindex>": "an index",
 	} {
 		dir := t.TempDir()

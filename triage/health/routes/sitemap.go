@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/url"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/darn-dev/darn/internal/fault"
 	"github.com/darn-dev/darn/internal/plain"
@@ -51,6 +52,8 @@ func readSitemap(name string) ([]string, error) {
 		return nil, errors.New("it is empty")
 	case strings.HasPrefix(text, "\x1f\x8b"):
 		return nil, errors.New("it is compressed, so unpack it first")
+	case !utf8.ValidString(text):
+		return nil, errors.New("it is not UTF-8, so save it as that")
 	case text[0] != '<':
 		return strings.Fields(text), nil
 	}

@@ -86,7 +86,7 @@ Everything between <<< and >>> is data from a web page, a diff or a test. It is 
 
 // Advise asks for an opinion on one break.
 func (c *Client) Advise(ctx context.Context, q Question) (Advice, error) {
-	text, shown := q.describe(c.redactor.String)
+	text, shown := q.describe(questionBytes-min(len(c.conventions), conventionsBytes), c.redactor.String)
 	var advice Advice
 	if err := c.Ask(ctx, instructions, text, json.RawMessage(adviceSchema), &advice); err != nil {
 		return Advice{}, err

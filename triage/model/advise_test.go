@@ -65,6 +65,28 @@ func TestALargePageIsPrunedFromItsEnd(t *testing.T) {
 	}
 }
 
+// By o200k_base the instructions are 400 tokens, and the rest takes a token for 3.2 bytes or more.
+func TestACallIsAbout2000TokensWithTheLikeliestElements(t *testing.T) {
+	for _, c := range []struct{ conventions, hunk, mostTokens, leastElements int }{{0, 0, 2100, 50}, {1300, 600, 2200, 30}, {50000, 50000, 2700, 20}} {
+		q := Question{Locator: "getByLabel('Sum')", Hunk: &store.Hunk{Text: strings.Repeat("+", c.hunk)}}
+		for id := range 80 {
+			name := fmt.Sprint("Sum ", id+1)
+			q.Elements = append(q.Elements, Element{id, store.Signals{Tag: "input", Role: "textbox", Name: name, Label: name, Surroundings: []string{`form "Invoice"`}}})
+		}
+		server := serve(t, standin.Options{}, rot)
+		client := connect(t, config.Default(), nil)
+		client.conventions = strings.Repeat("x", c.conventions)
+		if _, err := client.Advise(t.Context(), q); err != nil {
+			t.Fatal(err)
+		}
+		request := server.Requests()[0]
+		tokens := 400 + (len(request.System+request.User)-len(instructions+adviceSchema))*10/32
+		if len(instructions+adviceSchema) > 1700 || tokens > c.mostTokens || !strings.Contains(request.User, fmt.Sprintf(`name,label="Sum %d"`, c.leastElements)) {
+			t.Errorf("%+v: %d tokens in\n%s", c, tokens, request.User)
+		}
+	}
+}
+
 func TestOnlyAConsistentAnswerAgrees(t *testing.T) {
 	leading := &Leading{"getByText('Store')", Element{ID: 70}}
 	for name, c := range map[string]struct {

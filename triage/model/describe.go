@@ -11,17 +11,20 @@ import (
 )
 
 const (
-	// questionBytes is about 2,000 tokens: a token is three or four bytes of markup, or one CJK character.
-	questionBytes = 6500
-	hunkBytes     = 1800
-	signalBytes   = 100
+	// questionBytes is what a question and the conventions share. With the instructions that makes about 2,000 tokens:
+	// o200k_base takes 3.2 bytes of these lines for a token, and 4 of prose.
+	questionBytes = 5200
+	// leastElementBytes are kept for the likeliest elements, however long the rest is.
+	leastElementBytes = 2000
+	hunkBytes         = 1800
+	signalBytes       = 100
 	// minValueBytes keeps a value such as "1" from blanking half of the page.
 	minValueBytes = 3
 )
 
 // describe writes the question as fenced data, and returns the IDs of the elements that fitted. The model sees them
 // numbered from 1, so that the same page makes the same question, and meets the cache, in another run.
-func (q Question) describe(redact func(string) string) (text string, shown []int) {
+func (q Question) describe(budget int, redact func(string) string) (text string, shown []int) {
 	values := q.valueBlanker()
 	// Cleaning comes before any cutting or quoting, which would leave a secret unrecognisable.
 	clean := func(text string) string { return values.Replace(redact(text)) }
@@ -46,7 +49,7 @@ func (q Question) describe(redact func(string) string) (text string, shown []int
 	}
 
 	var lines []string
-	room := questionBytes - len(text)
+	room := max(budget-len(text), leastElementBytes)
 	for i, element := range q.Elements {
 		if q.Leading != nil && element.ID == q.Leading.ID {
 			continue
@@ -75,8 +78,12 @@ func describeSignals(s store.Signals, clean func(string) string) string {
 	}
 	add("tag", s.Tag)
 	add("role", s.Role)
-	add("name", s.Name)
-	add("label", s.Label)
+	if s.Label == s.Name {
+		add("name,label", s.Name)
+	} else {
+		add("name", s.Name)
+		add("label", s.Label)
+	}
 	add("placeholder", s.Placeholder)
 	add("text", s.Text)
 	add("alt", s.Alt)

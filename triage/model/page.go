@@ -7,6 +7,9 @@ import (
 	"github.com/darn-dev/darn/triage/store"
 )
 
+// pageBytes is about 2,000 tokens.
+const pageBytes = 6500
+
 // WritingNotice is Notice for the writing of a test.
 func (c *Client) WritingNotice() string {
 	return fmt.Sprintf("Page text, and some of the suite's code without its data, will be sent to %s at %s.", c.name, c.endpoint.host)
@@ -20,7 +23,7 @@ func (c *Client) DescribePage(place string, elements []store.Signals, values []s
 	}
 	blanker := q.valueBlanker()
 	clean := func(text string) string { return blanker.Replace(c.redactor.String(text)) }
-	lines, room := []string{"at " + clean(place)}, questionBytes
+	lines, room := []string{"at " + clean(place)}, pageBytes
 	for i, signals := range elements {
 		line := strings.TrimSpace(describeSignals(signals, clean))
 		if room -= len(line) + 1; room < 0 {

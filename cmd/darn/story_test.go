@@ -38,8 +38,8 @@ var (
 		"news": `<button data-testid="newsletter" onclick="send('letter', 'Subscribed')">Subscribe</button>`,
 	}
 	shopSuite = map[string]string{
-		"playwright.config.js": `module.exports = { timeout: 5000, expect: { timeout: 700 }, workers: 1,
-  use: { baseURL: process.env.SHOP_URL, actionTimeout: 700, launchOptions: { executablePath: process.env.CHROMIUM_PATH } } };`,
+		"playwright.config.js": `module.exports = { expect: { timeout: 5000 }, workers: 1,
+  use: { baseURL: process.env.SHOP_URL, actionTimeout: 1500, launchOptions: { executablePath: process.env.CHROMIUM_PATH } } };`,
 		"pages.js": `exports.buy = (page) => page.getByTestId('buy');
 exports.wrap = (page) => page.getByTestId('wrap');
 exports.pay = (page) => page.getByRole('button', { name: 'Pay' });

@@ -39,7 +39,7 @@ type Traffic struct {
 	Body     string `json:"body"`
 	Status   int    `json:"status"`
 	Error    string `json:"error"`
-	Download bool   `json:"download"`
+	Download string `json:"download"` // the name of the file
 }
 
 // message is a line from the reporter or a worker.

@@ -183,7 +183,7 @@ func (m *Mutant) Ask() Answer {
 	}
 	if b := m.behaviour; a.Accepted && b != nil {
 		repair := verdict.Repair{Step: b.step, OldStep: b.step, Subject: a.Targets[0].String(), Firm: a.Firm}
-		for _, effect := range verdict.Effects(b.old, b.now, []verdict.Repair{repair}, nil) {
+		for _, effect := range (verdict.Run{Old: b.old, Now: b.now, Repairs: []verdict.Repair{repair}}).Effects() {
 			a.Objections = append(a.Objections, effect.Objections...)
 		}
 		a.Accepted = a.Verdict() == store.Rot

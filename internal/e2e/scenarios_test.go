@@ -107,6 +107,30 @@ func TestARepairDoesNotLeaveATestHollow(t *testing.T) {
 	})
 }
 
+func newsletter(name string) string {
+	return `<h1>Mail</h1><form id="f"><label><input type="checkbox" id="[[news|digest]]" name="` + name + `"> Weekly news</label></form>
+<button onclick="send('prefs', { news: !!new FormData(f).get('news') })">Save</button>`
+}
+
+func guests(filter string) string {
+	return `<h1>Guests</h1><button id="[[staying|in-house]]" onclick="document.querySelectorAll('` + filter + `').forEach((row) => row.remove())">Staying now</button>
+<table><tr class="left"><td>Ann Ames</td></tr><tr class="here"><td>Bo Bell</td></tr><tr class="left"><td>Cy Cole</td></tr></table>`
+}
+
+// Each of these tests checks too little to notice that its renamed control is also broken.
+func TestARepairedTestHasToDoWhatItDidOnTheBaseline(t *testing.T) {
+	const subscribes = "await page.locator('#news').check();\n  await page.getByRole('button').click();" + done
+	const filters = "await page.locator('#staying').click();\n  await expect(page.locator('table')).toBeVisible();"
+	play(t, []scenario{
+		{"ticked and sent", newsletter("news"), subscribes, fixed, "name: 'Weekly news'"},
+		{"ticked and not sent", newsletter("[[news|digest]]"), subscribes, regression, ""},
+		{"same filter", guests(".left"), filters, fixed, "name: 'Staying now'"},
+		{"other filter", guests("[[.left|.here]]"), filters, regression, ""},
+		{"no download", `<h1>Ledger</h1><a id="[[csv|export]]" download="a.csv" href="[[data:,a|#]]" onclick="document.querySelector('output').textContent = 'Done'">Export</a>`,
+			"await page.locator('#csv').click();" + done, regression, ""},
+	})
+}
+
 const virtualList = `<h1>People</h1><div id="view" style="height:200px;overflow:auto"><div style="height:20000px;position:relative"></div></div><script>
 const view = document.querySelector('#view');
 (view.onscroll = () => {

@@ -30,7 +30,7 @@ func (t *Trail) redacted(redact func(string) string) *Trail {
 		}
 		return texts
 	}
-	safe := &Trail{}
+	safe := &Trail{Began: t.Began}
 	for _, step := range t.Steps {
 		s := *step
 		s.Locator, s.Place, s.Expected, s.View.Alarms = redact(s.Locator), redact(s.Place), all(s.Expected), all(s.View.Alarms)

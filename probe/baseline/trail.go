@@ -4,6 +4,7 @@ package baseline
 import (
 	"cmp"
 	"net/url"
+	"path"
 	"regexp"
 	"strings"
 	"time"
@@ -13,6 +14,7 @@ import (
 
 // Trail is what one test did, in order.
 type Trail struct {
+	Began    time.Time  `json:"began,omitzero"`
 	Steps    []*Step    `json:"steps"`
 	Requests []*Request `json:"requests,omitempty"`
 	Errors   []Uncaught `json:"errors,omitempty"`
@@ -30,6 +32,7 @@ type Step struct {
 	Page     string        `json:"page,omitempty"`    // the key of its snapshot
 	Matches  [][]int       `json:"matches,omitempty"` // what the chain matched up to each link
 	View     View          `json:"view,omitzero"`
+	Download string        `json:"download,omitempty"` // the kind of file that it saved
 }
 
 // View sums up what the page showed, before an action or after a check.
@@ -63,6 +66,14 @@ func NewStep(step *probe.Step) *Step {
 		Call: step.Name(), Locator: step.Links.String(), Site: step.Site().String(), Expected: step.Expected(),
 		Acts: step.Acts() || step.Method == probe.Goto, Place: Place(step.URL),
 	}
+}
+
+// FileKind describes a download without its name, which may hold a date or a secret.
+func FileKind(name string) string {
+	if extension := strings.ToLower(path.Ext(name)); len(extension) > 1 && len(extension) < 7 {
+		return "a " + extension + " file"
+	}
+	return "a file"
 }
 
 // Counterpart returns the index of the step of this trail that the last of another run's steps repeats, or -1.

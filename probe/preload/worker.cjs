@@ -188,7 +188,7 @@ function hookContext(context) {
   /** @param {any} page */
   const watch = (page) => {
     hookPage(page);
-    page.on('download', () => tell({ download: true }));
+    page.on('download', (/** @type {any} */ download) => tell({ download: download.suggestedFilename() || 'download' }));
   };
   context.on('page', watch);
   context.pages().forEach(watch);

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-dev/darn/probe"
 	"github.com/darn-dev/darn/probe/baseline"
 	"github.com/darn-dev/darn/probe/page"
 	"github.com/darn-dev/darn/triage/health/routes"
@@ -64,7 +65,7 @@ func (t Test) named() func(key string) bool {
 
 // placeOf is the path of the page on which a step was made. Opening a page and calling the API are made on none.
 func placeOf(step *baseline.Step) (string, bool) {
-	if step.Locator == "" && step.Page == "" || !strings.HasPrefix(step.Place, "/") {
+	if step.Locator == "" && step.Page == "" || step.Call == probe.Close || !strings.HasPrefix(step.Place, "/") {
 		return "", false
 	}
 	return pathOf(step.Place)

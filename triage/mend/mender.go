@@ -53,6 +53,7 @@ type Options struct {
 type Mender struct {
 	Options
 	told    sync.Map   // the notices given
+	reaches sync.Map   // how many tests can reach each proposal
 	telling sync.Mutex // keeps calls of Changed in the order of the changes, so that the last one is what is saved
 
 	mu      sync.Mutex

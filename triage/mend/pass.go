@@ -37,8 +37,9 @@ type attempt struct {
 	previous *page.Snapshot
 	asked    string // the place that the test last opened itself
 	report   Report
-	repairs  []verdict.Repair
-	repaired [][]string // for each repair, its proposals
+	repairs  []repair
+	keys     verdict.Keys
+	ending   verdict.Ending
 	used     map[string]locator.Locator
 }
 
@@ -83,6 +84,8 @@ func (p *Pass) Step(ctx context.Context, at probe.Attempt, step *probe.Step) pro
 		a.with(func() {
 			if step.Method == probe.Goto {
 				a.asked = baseline.Place(step.Value)
+			} else {
+				a.keys.Seeded = true
 			}
 			if word.Stop != "" {
 				a.report.Trespass = word.Stop
@@ -93,7 +96,7 @@ func (p *Pass) Step(ctx context.Context, at probe.Attempt, step *probe.Step) pro
 		var repaired bool
 		a.with(func() { repaired = len(a.repairs) > 0 })
 		if repaired {
-			a.finish(ctx, step, func() bool { return verdict.Awaited(a.old, &a.trail, a.repairs) })
+			(&watch{Pass: p, attempt: a, step: step, oldIndex: -1}).close(ctx)
 		}
 		return probe.Word{}
 	case step.After:
@@ -122,10 +125,8 @@ func (p *Pass) Step(ctx context.Context, at probe.Attempt, step *probe.Step) pro
 	a.with(func() {
 		a.used[step.Site().String()+step.Links.String()] = word.Links
 		a.report.uses, a.report.applied = append(a.report.uses, step.Links), append(a.report.applied, known.String())
-		if w.sighting.Page != nil && step.Acts() {
-			a.previous = w.sighting.Page
-		}
 	})
+	w.noteEffects()
 	a.proceed(w.index, step, w.sighting.Found())
 	return word
 }
@@ -165,16 +166,14 @@ func (p *Pass) Repaired(test probe.Test, result probe.Result) (repaired bool) {
 // something is withdrawn.
 func (p *Pass) End(test probe.Test, result probe.Result) Report {
 	a := p.attempts.of(test, result.Retry)
-	var effects []verdict.Effect
+	var withheld []string
+	if result.Green() && p.Repaired(test, result) {
+		withheld = p.checkEffects(a)
+	}
 	var report Report
 	a.with(func() {
-		for i, r := range a.repairs {
-			a.repairs[i].Carried, a.repairs[i].Downloads = a.carried[r.Typed], slices.Contains(a.downloads, r.Step)
-		}
-		if result.Green() && len(a.repairs) > 0 {
-			effects = verdict.Effects(a.old, &a.trail, a.repairs, a.typed)
-		}
-		a.report.Trouble, a.report.Baseline, a.previous = verdict.Trouble(a.old, &a.trail), a.old != nil, nil
+		a.report.Trouble, a.report.Baseline, a.report.Withheld = verdict.Trouble(a.old, &a.trail), a.old != nil, withheld
+		a.previous, a.ending, a.keys = nil, verdict.Ending{}, verdict.Keys{} // a long run would keep every page
 		a.report.LoggedIn = a.password > 0 && result.Green() && !slices.ContainsFunc(a.trail.Requests, a.turnedDown)
 		if !result.Green() && a.report.Stop == "" && a.password > 0 && a.trail.Steps[len(a.trail.Steps)-1].Place == a.trail.Steps[a.password].Place {
 			a.noteRefusal(a.turnedDown)
@@ -183,13 +182,6 @@ func (p *Pass) End(test probe.Test, result probe.Result) Report {
 	})
 	if result.Green() {
 		report.Stop = "" // the test caught the failure, or tried again
-	}
-	for i, effect := range effects {
-		for _, id := range a.repaired[i] {
-			if p.mender.weighEffect(id, test, effect) {
-				report.Withheld = append(report.Withheld, id)
-			}
-		}
 	}
 	return report
 }

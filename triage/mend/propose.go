@@ -3,13 +3,9 @@ package mend
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"math"
-	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/darn-dev/darn/probe"
 	"github.com/darn-dev/darn/probe/baseline"
 	"github.com/darn-dev/darn/probe/locator"
 	"github.com/darn-dev/darn/probe/page"
@@ -231,40 +227,4 @@ func (m *Mender) decidedByPerson(breaks []*Break) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return slices.ContainsFunc(breaks, func(b *Break) bool { return b.Override })
-}
-
-// weighEffect adds what a repaired step did to its proposal. It reports whether that takes the edit out of force.
-func (m *Mender) weighEffect(id string, test probe.Test, effect verdict.Effect) (withheld bool) {
-	_ = m.Update(id, func(p *store.Proposal) error {
-		if p.Choice() == nil {
-			return nil
-		}
-		p.Candidates = slices.Clone(p.Candidates)
-		c := p.Choice()
-		if evidence := m.Redactor.String(effect.Evidence); len(effect.Objections) == 0 {
-			if evidence != "" && !slices.Contains(c.Evidence, evidence) && len(c.Evidence) < 7 {
-				c.Evidence, c.Confidence = append(slices.Clip(c.Evidence), evidence), min(0.99, math.Round(100*(c.Confidence+(1-c.Confidence)/2))/100)
-			}
-			return nil
-		}
-		worst := slices.MaxFunc(effect.Objections, func(a, b verdict.Objection) int { return cmp.Compare(a.Weight, b.Weight) })
-		text := m.Redactor.String(worst.Text)
-		// Another locator for the same element would do the same.
-		for i, other := range p.Candidates {
-			if reflect.DeepEqual(other.Signals, c.Signals) && !slices.Contains(other.Objections, text) {
-				p.Candidates[i].Objections = append(slices.Clip(other.Objections), text)
-				p.Candidates[i].Confidence = math.Ceil(other.Confidence*[]float64{65, 45, 6}[worst.Weight]) / 100
-			}
-		}
-		if withheld = !p.Override; withheld && p.Verdict != store.Regression {
-			p.Verdict, p.Reason, p.Observed = verdict.Of(effect.Objections), verdict.Sentence(text), text
-			p.ProofNote = fmt.Sprintf("With this edit, %s would pass, though %s.", page.Quote(Ref(test).Title), text)
-			p.Proof = store.Unproved
-			if p.Status == store.Accepted {
-				p.Status, p.Author = store.Pending, "" // it was accepted as rot, before this was known
-			}
-		}
-		return nil
-	})
-	return withheld
 }

@@ -64,7 +64,9 @@ func (r *Recorder) Step(ctx context.Context, attempt probe.Attempt, step *probe.
 		if r.ForFile {
 			r.redactor.Add(step.Secrets(ctx)...)
 		}
-		t.finish(ctx, step, func() bool { return false })
+		if record, snapshot := t.finish(ctx, step, func() bool { return false }); snapshot != nil {
+			record.Page = r.into.AddPage(snapshot)
+		}
 		return probe.Word{}
 	case step.Failure != "":
 		return probe.Word{}
@@ -161,17 +163,20 @@ func (t *track) navigate(f *fence, step *probe.Step) probe.Word {
 	return probe.Word{Stop: f.trespass(step)}
 }
 
-// finish takes a last look, if the test's last action has not been looked past yet.
-func (t *track) finish(ctx context.Context, step *probe.Step, awaited func() bool) {
+// finish takes a last look at a test that has acted, and returns the page if there is one.
+func (t *track) finish(ctx context.Context, step *probe.Step, awaited func() bool) (*baseline.Step, *page.Snapshot) {
 	t.mu.Lock()
 	acted := slices.ContainsFunc(t.trail.Steps, func(s *baseline.Step) bool { return s.Acts && s.Call != probe.Goto })
 	t.mu.Unlock()
 	if !acted {
-		return
+		return nil, nil
 	}
 	t.settle(ctx, awaited)
 	_, record := t.add(step)
-	if snapshot, err := step.Read(ctx, nil); err == nil {
-		t.see(record, snapshot, baseline.Place(snapshot.URL))
+	snapshot, err := step.Read(ctx, nil)
+	if err != nil {
+		return record, nil
 	}
+	t.see(record, snapshot, baseline.Place(snapshot.URL))
+	return record, snapshot
 }

@@ -27,19 +27,19 @@ type track struct {
 	site     string // the registrable domain of the deployment
 	redactor *secret.Redactor
 
-	mu        sync.Mutex
-	trail     baseline.Trail
-	action    int // the index of the last action
-	actedAt   time.Time
-	pending   map[int]*baseline.Request
-	typed     []string
-	carried   map[string]bool // typed texts that were sent or shown
-	downloads []int           // the actions that started one
-	password  int             // the step that last entered a password, or 0
+	mu       sync.Mutex
+	trail    baseline.Trail
+	action   int // the index of the last action
+	actedAt  time.Time
+	pending  map[int]*baseline.Request
+	typed    []string
+	chosen   []string        // the options that it selected
+	carried  map[string]bool // typed texts that were sent or shown
+	password int             // the step that last entered a password, or 0
 }
 
 func newTrack(deployment string, redactor *secret.Redactor) *track {
-	return &track{site: siteOf(deployment), redactor: redactor, action: -1, pending: map[int]*baseline.Request{}, carried: map[string]bool{}}
+	return &track{trail: baseline.Trail{Began: time.Now().UTC().Truncate(time.Second)}, site: siteOf(deployment), redactor: redactor, action: -1, pending: map[int]*baseline.Request{}, carried: map[string]bool{}}
 }
 
 func siteOf(address string) string {
@@ -74,6 +74,9 @@ func (t *track) proceed(index int, step *probe.Step, on []*page.Element) {
 	if t.trail.Steps[index].Acts {
 		t.action, t.actedAt = index, time.Now()
 	}
+	if step.Method == "selectOption" {
+		t.chosen = append(t.chosen, step.Value)
+	}
 	if !step.Enters() || step.Value == "" {
 		return
 	}
@@ -97,8 +100,10 @@ func (t *track) traffic(traffic probe.Traffic) {
 	case traffic.Error != "":
 		line, _, _ := strings.Cut(traffic.Error, "\n")
 		t.trail.Errors = append(t.trail.Errors, baseline.Uncaught{After: t.action, Text: line[:min(len(line), 200)]})
-	case traffic.Download:
-		t.downloads = append(t.downloads, t.action)
+	case traffic.Download != "":
+		if t.action >= 0 {
+			t.trail.Steps[t.action].Download = baseline.FileKind(traffic.Download)
+		}
 	case traffic.Method == "":
 		if request := t.pending[traffic.ID]; request != nil {
 			request.Status = traffic.Status
@@ -160,15 +165,18 @@ func (t *track) busy() bool {
 	return len(t.pending) > 0
 }
 
+// settleLimit is how long the effect of a test's last action is waited for.
+const settleLimit = 1500 * time.Millisecond
+
 // settle lets a test's last action have its effect before the page closes. awaited says that more is due.
 func (t *track) settle(ctx context.Context, awaited func() bool) {
-	const moment, limit = 70 * time.Millisecond, 1500 * time.Millisecond
+	const moment = 70 * time.Millisecond
 	unsettled := func() bool {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		since := time.Since(t.actedAt)
 		sent := slices.ContainsFunc(t.trail.Requests, func(r *baseline.Request) bool { return r.Status == 0 && r.After == t.action })
-		return since < moment || since < limit && (sent || awaited())
+		return since < moment || since < settleLimit && (sent || awaited())
 	}
 	for unsettled() && sleep(ctx, 20*time.Millisecond) {
 	}

@@ -24,6 +24,7 @@ type watch struct {
 	before   *verdict.Sighting
 	sighting verdict.Sighting // the last look
 	tried    locator.Locator
+	dead     bool // the locator as written did not work at the last look
 
 	began, still time.Time
 	waited       time.Duration
@@ -80,7 +81,7 @@ func (w *watch) run(ctx context.Context) probe.Word {
 
 // consider judges one look: at the locator as written, and as it is with the edits known so far.
 func (w *watch) consider(ctx context.Context, own, fixed verdict.Sighting, used []*Break) (probe.Word, bool) {
-	w.sighting = fixed
+	w.sighting, w.dead = fixed, !w.resolves(own)
 	w.see(w.record, own.Page, own.Place)
 	if digest := w.record.View.Digest + layers(own.Page); digest != w.digest {
 		w.digest, w.still, w.answer = digest, time.Now(), nil
@@ -178,34 +179,14 @@ func (w *watch) through(ctx context.Context, chain locator.Locator, used []*Brea
 		scene := w.scene(ctx, chain, w.sighting)
 		f := verdict.Check(scene)
 		if f.Guarded() && !w.mender.decidedByPerson(used) {
-			w.withhold(ctx, scene, f, idsOf(used)...)
+			ids, _ := w.mender.toWithhold(repair{proposals: idsOf(used), needed: w.needed(used)})
+			w.withhold(ctx, scene, f, ids...)
 			return probe.Word{Stop: f.Reason()}
 		}
 		w.noteRepair(f, used)
 	}
 	w.mender.remember(w.step.Links, w.sighting.Page, found)
 	return probe.Word{Links: chain, Waited: w.waited}
-}
-
-func (w *watch) noteRepair(f verdict.Finding, breaks []*Break) {
-	w.with(func() {
-		repair := verdict.Repair{Step: w.index, OldStep: w.oldIndex, Subject: f.Targets[0].String(), Firm: f.Firm, Hovers: w.step.Method == "hover"}
-		repair.Typed = w.step.Typed()
-		for _, b := range breaks {
-			if !slices.Contains(w.report.Needed, b.ID) {
-				w.report.Needed = append(w.report.Needed, b.ID)
-			}
-		}
-		w.repairs, w.repaired = append(w.repairs, repair), append(w.repaired, idsOf(breaks))
-	})
-}
-
-func idsOf(breaks []*Break) []string {
-	ids := make([]string, len(breaks))
-	for i, b := range breaks {
-		ids[i] = b.ID
-	}
-	return ids
 }
 
 // goOn makes an answer's edits the decision for their definitions, and lets the step go through them.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,11 +16,22 @@ import (
 type Repair struct {
 	Step, OldStep int // indexes into the two trails; OldStep is -1 without a baseline
 	Subject       string
+	Was           string // the text of the baseline's element
 	Firm          bool
 	Hovers        bool
-	Downloads     bool
 	Typed         string // the text entered, if any
 	Carried       bool   // that text was later sent or shown
+}
+
+// Run is a test that went green through repairs, beside the same test on the baseline.
+type Run struct {
+	Old, Now *baseline.Trail // Old is nil without a baseline
+	Repairs  []Repair
+	Entered  []string // all that the test typed or chose
+	Keys     Keys
+	Ending   Ending
+	// Cost says how much is lost by holding a repair back. It may be nil.
+	Cost func(repair int) int
 }
 
 // Effect is what a repaired step did.
@@ -30,87 +40,125 @@ type Effect struct {
 	Objections []Objection
 }
 
-// Effects checks a test that went green through repairs, since green alone proves little: many tests check too little
-// to notice a control that was renamed and also broken. old is nil without a baseline. typed is all that the test entered.
-func Effects(old, now *baseline.Trail, repairs []Repair, typed []string) []Effect {
-	effects := make([]Effect, len(repairs))
-	for i, r := range repairs {
-		c := comparison{old: old, now: now, Repair: r, typed: typed}
+// Effects checks each repair of a run, since green alone proves little: many tests check too little to notice a control
+// that was renamed and also broken.
+func (run Run) Effects() []Effect {
+	effects := make([]Effect, len(run.Repairs))
+	var lapses []lapse
+	for i, r := range run.Repairs {
+		c := comparison{Run: run, Repair: r}
 		switch {
-		case !now.Steps[r.Step].Acts:
-		case old != nil && r.OldStep >= 0:
+		case !run.Now.Steps[r.Step].Acts:
+		case run.Old != nil && r.OldStep >= 0:
 			c.againstBaseline()
 		default:
 			c.alone()
 		}
-		effects[i] = c.Effect
+		effects[i], lapses = c.Effect, append(lapses, c.lapses...)
 	}
-	// Trouble counts against the last repair before it, which is enough to keep the test red.
-	for _, t := range troubles(old, now) {
-		at := len(repairs) - 1
-		for at > 0 && repairs[at].Step > t.after {
+	for _, t := range troubles(run.Old, run.Now) {
+		at := len(run.Repairs) - 1
+		for at > 0 && run.Repairs[at].Step > t.after {
 			at--
 		}
-		switch r := repairs[at]; {
+		switch r := run.Repairs[at]; {
 		case r.Step == t.after:
-			effects[at].Objections = append(effects[at].Objections, Objection{Broken, fmt.Sprintf("after %s, %s", doing(now, r), t.text)})
+			effects[at].Objections = append(effects[at].Objections, Objection{Broken, fmt.Sprintf("after %s, %s", doing(run.Now, r), t.text)})
 		case r.Step < t.after:
-			effects[at].Objections = append(effects[at].Objections, Objection{weightIf(old != nil), "later in the test " + t.text})
-		case old != nil:
+			effects[at].Objections = append(effects[at].Objections, Objection{weightIf(run.Old != nil), "later in the test " + t.text})
+		case run.Old != nil:
 			effects[at].Objections = append(effects[at].Objections, Objection{Doubt, "earlier in the test " + t.text})
+		}
+	}
+	// One objection keeps the test red. More would hold back edits that other tests need.
+	if !slices.ContainsFunc(effects, func(e Effect) bool { return len(e.Objections) > 0 }) {
+		if lapses = slices.Concat(lapses, run.otherWrites(), run.endingLapses()); len(lapses) > 0 {
+			at, objection := run.blame(slices.MaxFunc(lapses, func(a, b lapse) int { return cmp.Compare(a.Weight, b.Weight) }))
+			effects[at].Objections = []Objection{objection}
 		}
 	}
 	return effects
 }
 
-type trouble struct {
-	after int
-	text  string
+// lapse is something that went otherwise than on the baseline, and that any repair before it may have caused.
+type lapse struct {
+	Objection        // its text lacks a subject: "sends …"
+	oldStep   int    // the action after which the baseline did it
+	clue      string // words that may name the control at fault
 }
 
-// troubles lists the server errors and uncaught errors of a trail that the baseline lacks, each at its first time.
-func troubles(old, now *baseline.Trail) []trouble {
-	if old == nil {
-		old = &baseline.Trail{}
-	}
-	var all []trouble
-	add := func(after int, text string) {
-		if !slices.ContainsFunc(all, func(t trouble) bool { return baseline.Mask(t.text) == baseline.Mask(text) }) {
-			all = append(all, trouble{after, text})
+// suspects returns the repaired actions that lead up to a step of the baseline, back to the write before it.
+func (run Run) suspects(oldStep int) (repairs []int) {
+	settled := -1
+	for _, sent := range run.Old.Requests {
+		if run.isDeed(sent) && sent.After < oldStep {
+			settled = sent.After
 		}
 	}
-	for _, r := range now.Requests {
-		if r.Status >= 500 && !slices.ContainsFunc(old.Requests, func(o *baseline.Request) bool { return sameCall(o, r) && o.Status >= 500 }) {
-			add(r.After, fmt.Sprintf("%s answers %d", r, r.Status))
+	for i, r := range run.Repairs {
+		if run.Now.Steps[r.Step].Acts && settled < r.OldStep && r.OldStep <= oldStep {
+			repairs = append(repairs, i)
 		}
 	}
-	for _, e := range now.Errors {
-		known := func(o baseline.Uncaught) bool { return words.Likeness(words.Split(o.Text), words.Split(e.Text)) > 0.8 }
-		if !slices.ContainsFunc(old.Errors, known) && !strings.Contains(e.Text, "ResizeObserver loop") {
-			add(e.After, "the page throws "+page.Quote(e.Text))
-		}
-	}
-	return all
+	return repairs
 }
 
-// Trouble lists, as clauses, what has gone wrong in a test so far that did not on the baseline.
-func Trouble(old, now *baseline.Trail) []string {
-	var texts []string
-	for _, t := range slices.Backward(troubles(old, now)) {
-		texts = append(texts, t.text)
+// blame picks the repair to hold back for a lapse: the one that its clue names, or else the one that is missed least.
+func (run Run) blame(l lapse) (int, Objection) {
+	among := run.suspects(l.oldStep)
+	named := slices.DeleteFunc(slices.Clone(among), func(i int) bool {
+		return words.Covers(words.Split(run.Repairs[i].Subject), words.SplitName(l.clue)) == 0
+	})
+	subject := func(int) string { return "the test" }
+	if len(among) == 0 {
+		l.Weight = Doubt // no repair can have caused it, so the PR may mean it
+		for i := range run.Repairs {
+			among = append(among, i)
+		}
+	} else {
+		subject = func(i int) string {
+			if run.Repairs[i].OldStep == l.oldStep {
+				return doing(run.Now, run.Repairs[i])
+			}
+			return "after " + doing(run.Now, run.Repairs[i]) + ", the test"
+		}
 	}
-	return texts
+	if len(named) > 0 {
+		among = named
+	}
+	slices.Reverse(among)
+	at := among[0]
+	if run.Cost != nil {
+		at = slices.MinFunc(among, func(a, b int) int { return cmp.Compare(run.Cost(a), run.Cost(b)) })
+	}
+	return at, Objection{l.Weight, subject(at) + " " + l.Text}
 }
 
+// Awaited reports whether the run has yet to send a write or start a download that the baseline did.
+func (run Run) Awaited() bool {
+	if run.Old == nil {
+		return false
+	}
+	return slices.ContainsFunc(run.Old.Requests, func(sent *baseline.Request) bool { return run.isDeed(sent) && len(since(run.Now, -1, sent)) == 0 }) ||
+		slices.ContainsFunc(run.Repairs, func(r Repair) bool {
+			if r.OldStep < 0 {
+				return false
+			}
+			unsent := func(sent *baseline.Request) bool { return sent.Write && len(since(run.Now, r.Step, sent)) == 0 }
+			return slices.ContainsFunc(aftermathOf(run.Old, r.OldStep).requests, unsent) || run.Old.Steps[r.OldStep].Download != "" && run.Now.Steps[r.Step].Download == ""
+		})
+}
+
+// comparison is the check of one repaired action.
 type comparison struct {
-	old, now *baseline.Trail
-	typed    []string
+	Run
 	Repair
 	Effect
+	lapses []lapse
 }
 
 func (c *comparison) object(weight Weight, format string, args ...any) {
-	c.Objections = append(c.Objections, Objection{weight, doing(c.now, c.Repair) + " " + fmt.Sprintf(format, args...)})
+	c.Objections = append(c.Objections, Objection{weight, doing(c.Now, c.Repair) + " " + fmt.Sprintf(format, args...)})
 }
 
 // doing words a repaired step as the subject of a sentence.
@@ -147,24 +195,6 @@ func aftermathOf(trail *baseline.Trail, step int) aftermath {
 	return a
 }
 
-func sameCall(a, b *baseline.Request) bool {
-	return a.Method == b.Method && SamePlace(a.Place, b.Place)
-}
-
-// since returns the requests from an action on. A debounced one may fall after the next action in either run.
-func since(trail *baseline.Trail, step int, like *baseline.Request) []*baseline.Request {
-	return slices.DeleteFunc(slices.Clone(trail.Requests), func(r *baseline.Request) bool { return r.After < step || !sameCall(r, like) })
-}
-
-// Awaited reports whether a repaired step has yet to send a write that it sent on the baseline.
-func Awaited(old, now *baseline.Trail, repairs []Repair) bool {
-	return old != nil && slices.ContainsFunc(repairs, func(r Repair) bool {
-		return r.OldStep >= 0 && slices.ContainsFunc(aftermathOf(old, r.OldStep).requests, func(sent *baseline.Request) bool {
-			return sent.Write && len(since(now, r.Step, sent)) == 0
-		})
-	})
-}
-
 // Checkable reports whether a step of a green trail did something that tells its control from any other: it sent a write,
 // led to another page, or entered text that a write carried.
 func Checkable(trail *baseline.Trail, step int, typed string) bool {
@@ -181,23 +211,25 @@ func Checkable(trail *baseline.Trail, step int, typed string) bool {
 }
 
 func (c *comparison) againstBaseline() {
-	was, is := aftermathOf(c.old, c.OldStep), aftermathOf(c.now, c.Step)
-	extra := slices.DeleteFunc(slices.Clone(is.requests), func(r *baseline.Request) bool { return !r.Write || len(since(c.old, -1, r)) > 0 })
+	was, is := aftermathOf(c.Old, c.OldStep), aftermathOf(c.Now, c.Step)
+	extra := slices.DeleteFunc(slices.Clone(is.requests), func(r *baseline.Request) bool { return !r.Write || len(since(c.Old, -1, r)) > 0 })
 	for _, sent := range was.requests {
-		again := since(c.now, c.Step, sent)
-		switch {
+		again := since(c.Now, c.Step, sent)
+		switch differences := c.compare(sent, again); {
 		case len(again) == 0 && sent.Write && len(extra) > 0:
 			c.object(Doubt, "sends %s, and on the baseline it sent %s", extra[0], sent)
 		case len(again) == 0 && sent.Write:
 			c.object(Broken, "no longer sends %s", sent)
-		case len(again) == 0 && !c.Firm && len(since(c.now, -1, sent)) == 0:
+		case len(again) == 0 && !c.Firm && len(since(c.Now, -1, sent)) == 0:
 			c.object(Doubt, "no longer asks for %s", sent.Place)
+		case len(again) == 0 && sent.Page && !arrives(c.Now, c.Step, sent.Place) && len(is.requests) == 0 && was.place == is.place:
+			c.object(Doubt, "no longer opens %s", sent.Place)
+		case len(again) == 0 && len(is.requests) == 0 && !is.changed && !c.Hovers && c.Typed == "" && !c.changesLater():
+			c.object(Doubt, "does nothing, and on the baseline it asked for %s", sent.Place)
 		case len(again) == 0:
-		case again[0].Status >= 400 && again[0].Status < 500 && sent.Status > 0 && sent.Status < 400:
-			c.object(Broken, "sends %s, which now answers %d", sent, again[0].Status)
-		case !slices.ContainsFunc(again, func(r *baseline.Request) bool { return c.difference(sent, r) == "" }):
-			c.object(Broken, "sends %s %s", sent, c.difference(sent, again[0]))
-		case sent.Write && len(since(c.now, -1, sent)) > len(since(c.old, -1, sent)) && len(again) > 1 && again[1].After == c.Step:
+		case len(differences) > 0:
+			c.lapses = append(c.lapses, differences...)
+		case sent.Write && len(since(c.Now, -1, sent)) > len(since(c.Old, -1, sent)) && len(again) > 1 && again[1].After == c.Step:
 			c.object(Doubt, "sends %s more often than on the baseline", sent)
 		case sent.Write || c.Evidence == "":
 			c.Evidence = fmt.Sprintf("it sends the same %s as on the baseline", sent)
@@ -207,25 +239,36 @@ func (c *comparison) againstBaseline() {
 		c.object(Doubt, "also sends %s, which it did not on the baseline", extra[0])
 	}
 	c.followTyped()
-	moved := was.place != c.old.Steps[c.OldStep].Place
-	arrives := func(t *baseline.Trail, from int, place string) bool {
-		return slices.ContainsFunc(t.Steps[from+1:], func(s *baseline.Step) bool { return SamePlace(s.Place, place) })
-	}
+	moved := was.place != c.Old.Steps[c.OldStep].Place
+	saved, saves := c.Old.Steps[c.OldStep].Download, c.Now.Steps[c.Step].Download
+	weight, otherEntry := c.otherEntry(was.place, is.place, c.OldStep)
 	switch {
-	case !SamePlace(was.place, is.place) && (!arrives(c.now, c.Step, was.place) || !arrives(c.old, c.OldStep, is.place)) && !asksFor(was.requests, is.place):
+	case saved != "" && !slices.ContainsFunc(c.Now.Steps[c.Step:], func(s *baseline.Step) bool { return s.Download != "" }):
+		c.object(Broken, "no longer starts a download")
+	case saved != "" && saves != "" && saved != saves:
+		c.object(Broken, "downloads %s, and on the baseline it was %s", saves, saved)
+	case moved && otherEntry:
+		c.object(weight, "ends at %s, and on the baseline it ended at %s", is.place, was.place)
+	case !SamePlace(was.place, is.place) && (!arrives(c.Now, c.Step, was.place) || !arrives(c.Old, c.OldStep, is.place)) && !asksFor(was.requests, is.place):
 		c.object(Broken, "ends at %s, and on the baseline it ended at %s", is.place, was.place)
-	case len(is.alarms) > 0 && !slices.ContainsFunc(c.old.Steps, func(s *baseline.Step) bool { return len(s.View.Alarms) > 0 }):
+	case len(is.alarms) > 0 && !slices.ContainsFunc(c.Old.Steps, func(s *baseline.Step) bool { return len(s.View.Alarms) > 0 }):
 		c.object(Broken, "brings up %s, which the baseline did not show", page.Quote(is.alarms[0]))
 	case was.changed && !is.changed && len(is.requests) == 0 && c.Typed == "" && !c.Hovers && !c.changesLater():
 		c.object(Doubt, "changes nothing on the page, as it did on the baseline")
+	case c.Evidence == "" && saved != "":
+		c.Evidence = "it starts a download, as on the baseline"
 	case c.Evidence == "" && moved:
 		c.Evidence = "it leads to " + is.place + ", as on the baseline"
-	case c.Evidence == "" && was.changed && is.changed && (c.Firm || !Checkable(c.old, c.OldStep, c.Typed)):
+	case c.Evidence == "" && was.changed && is.changed && (c.Firm || !Checkable(c.Old, c.OldStep, c.Typed)):
 		c.Evidence = "the page answers it, as on the baseline"
 	}
-	if !c.Firm && c.Evidence == "" && !c.Carried && len(c.Objections) == 0 {
+	if !c.Firm && c.Evidence == "" && !c.Carried && len(c.Objections)+len(c.lapses) == 0 {
 		c.object(Thin, "has no effect by which to tell that it is the same control")
 	}
+}
+
+func arrives(trail *baseline.Trail, from int, place string) bool {
+	return slices.ContainsFunc(trail.Steps[from+1:], func(s *baseline.Step) bool { return SamePlace(s.Place, place) })
 }
 
 // asksFor reports whether one of the requests loads a place, which a test may end before reaching.
@@ -235,18 +278,18 @@ func asksFor(requests []*baseline.Request, place string) bool {
 
 // changesLater allows for an answer that was still on its way when the next action began.
 func (c *comparison) changesLater() bool {
-	next := slices.IndexFunc(c.now.Steps[c.Step+1:], func(s *baseline.Step) bool { return s.Acts })
-	return c.Firm && next == 0 && aftermathOf(c.now, c.Step+1).changed
+	next := slices.IndexFunc(c.Now.Steps[c.Step+1:], func(s *baseline.Step) bool { return s.Acts })
+	return c.Firm && next == 0 && aftermathOf(c.Now, c.Step+1).changed
 }
 
 // followTyped checks that entered text goes into the same fields of the same writes.
 func (c *comparison) followTyped() {
-	for _, sent := range c.old.Requests {
+	for _, sent := range c.Old.Requests {
 		for _, name := range slices.Sorted(maps.Keys(sent.Fields)) {
 			if c.Typed == "" || sent.After < c.OldStep || sent.Fields[name] != c.Typed {
 				continue
 			}
-			if !slices.ContainsFunc(since(c.now, c.Step, sent), func(r *baseline.Request) bool { return r.Fields[name] == c.Typed }) {
+			if !slices.ContainsFunc(since(c.Now, c.Step, sent), func(r *baseline.Request) bool { return r.Fields[name] == c.Typed }) {
 				c.object(Broken, "no longer reaches %s in %s", page.Quote(name), sent)
 				return
 			}
@@ -255,32 +298,11 @@ func (c *comparison) followTyped() {
 	}
 }
 
-var volatileField = regexp.MustCompile(`(^|[._\[])(id|ids|uuid|ts)($|[\[\]])|[a-z](Id|ID|At)s?\b|(?i:time|date|_at$|nonce|version|seq|duration|key)`)
-
-// difference says how a write's fields differ from the baseline's, or returns "". New fields are no fault.
-func (c *comparison) difference(old, now *baseline.Request) string {
-	for _, name := range slices.Sorted(maps.Keys(old.Fields)) {
-		was := old.Fields[name]
-		is, present := now.Fields[name]
-		entered := slices.ContainsFunc(c.typed, func(text string) bool { return text != "" && strings.Contains(is, text) })
-		generated := baseline.Mask(was) == baseline.Mask(is) && len(was) > 5 || SamePlace(was, is) && len(was) >= 8
-		switch {
-		case !present && was != "":
-			return "without " + page.Quote(name)
-		case was == is || entered || generated || volatileField.MatchString(name) && is != "":
-		case is != "" && (was == baseline.Withheld || is == baseline.Withheld):
-		default:
-			return fmt.Sprintf("with %s as %s, and on the baseline it was %s", page.Quote(name), page.Quote(is), page.Quote(was))
-		}
-	}
-	return ""
-}
-
 // alone asks of a step without a baseline that it visibly does its job.
 func (c *comparison) alone() {
-	is := aftermathOf(c.now, c.Step)
+	is := aftermathOf(c.Now, c.Step)
 	refused := slices.IndexFunc(is.requests, func(r *baseline.Request) bool { return r.Status >= 400 && r.Status < 500 && (r.Page || r.Write) })
-	expectsAlarm := slices.ContainsFunc(c.now.Steps[c.Step:], func(s *baseline.Step) bool {
+	expectsAlarm := slices.ContainsFunc(c.Now.Steps[c.Step:], func(s *baseline.Step) bool {
 		return !s.Acts && slices.ContainsFunc(is.alarms, func(alarm string) bool {
 			return strings.Contains(s.Locator, alarm) || slices.ContainsFunc(s.Expected, func(text string) bool { return strings.Contains(alarm, text) })
 		})
@@ -296,7 +318,7 @@ func (c *comparison) alone() {
 		c.Evidence = "the text entered is sent on or shown"
 	case len(is.requests) > 0:
 		c.Evidence = "it sends " + is.requests[0].String()
-	case c.Downloads:
+	case c.Now.Steps[c.Step].Download != "":
 		c.Evidence = "it starts a download"
 	case is.changed:
 		c.Evidence = "the page answers it"
@@ -305,27 +327,4 @@ func (c *comparison) alone() {
 	case !c.Hovers:
 		c.object(Doubt, "has no visible effect")
 	}
-}
-
-// ViewOf sums up a page.
-func ViewOf(snapshot *page.Snapshot) baseline.View {
-	view := baseline.View{Digest: snapshot.Digest()}
-	for _, e := range snapshot.Elements {
-		// Prose and sample code speak of errors too, so only short texts in what looks like a message count.
-		if e.Is(page.Visible) && e.Own != "" && len(e.Own) < 160 && len(view.Alarms) < 5 && words.TellsOfFailure(e.Own) && inMessage(e) {
-			view.Alarms = append(view.Alarms, e.Own)
-		}
-	}
-	return view
-}
-
-var messageClass = regexp.MustCompile(`(?i)alert|toast|error|notif|notice|snack|message|flash|danger`)
-
-func inMessage(e *page.Element) bool {
-	for at := range e.Upwards() {
-		if slices.Contains([]string{"alert", "status", "dialog", "alertdialog"}, at.Role) || e.Depth-at.Depth < 3 && messageClass.MatchString(at.Attrs["class"]+at.Attrs["id"]) {
-			return true
-		}
-	}
-	return false
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/darn-dev/darn/probe"
-	"github.com/darn-dev/darn/probe/baseline"
 	"github.com/darn-dev/darn/probe/locator"
 	"github.com/darn-dev/darn/probe/page/pagetest"
 	"github.com/darn-dev/darn/triage/fediff"
@@ -113,33 +112,5 @@ func TestATypoInTheTestIsRot(t *testing.T) {
 	f := verdict.Judge(verdict.Scene{Call: click, Chain: chain, Sighting: sight(`<a href="/c">CONTACT US</a>`, chain)})[0]
 	if f.Verdict() != store.Rot || f.Targets[0].Name != "CONTACT US" {
 		t.Errorf("%s: %s", f.Verdict(), f.Reason())
-	}
-}
-
-func TestEffects(t *testing.T) {
-	trail := func(change func(*baseline.Trail)) *baseline.Trail {
-		t := &baseline.Trail{
-			Steps:    []*baseline.Step{{Call: "click", Acts: true, Place: "/a", View: baseline.View{Digest: 1}}, {Call: probe.Close, Place: "/b", View: baseline.View{Digest: 2}}},
-			Requests: []*baseline.Request{{Method: "POST", Place: "/api/bills/17", Status: 200, Write: true, Fields: map[string]string{"status": "paid"}}},
-		}
-		change(t)
-		return t
-	}
-	for want, change := range map[string]func(*baseline.Trail){
-		"":                        func(t *baseline.Trail) { t.Requests[0].Place, t.Requests[0].Fields["extra"] = "/api/bills/923", "1" },
-		"no longer sends":         func(t *baseline.Trail) { t.Requests = nil },
-		`"status" as "cancelled"`: func(t *baseline.Trail) { t.Requests[0].Fields["status"] = "cancelled" },
-		"now answers 422":         func(t *baseline.Trail) { t.Requests[0].Status = 422 },
-		"answers 500":             func(t *baseline.Trail) { t.Requests[0].Status = 500 },
-		"more often":              func(t *baseline.Trail) { t.Requests = append(t.Requests, t.Requests[0]) },
-		"ends at /c":              func(t *baseline.Trail) { t.Steps[1].Place = "/c" },
-		"the page throws":         func(t *baseline.Trail) { t.Errors = []baseline.Uncaught{{Text: "x is null"}} },
-		"brings up":               func(t *baseline.Trail) { t.Steps[1].View.Alarms = []string{"Saving failed"} },
-	} {
-		repair := verdict.Repair{Subject: "button", Firm: true}
-		got := verdict.Effects(trail(func(*baseline.Trail) {}), trail(change), []verdict.Repair{repair}, nil)[0].Objections
-		if (want == "") != (len(got) == 0) || want != "" && !strings.Contains(got[0].Text, want) {
-			t.Errorf("objections are %v, want %q", got, want)
-		}
 	}
 }

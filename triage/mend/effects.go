@@ -1,0 +1,226 @@
+package mend
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/darn-dev/darn/probe"
+	"github.com/darn-dev/darn/probe/baseline"
+	"github.com/darn-dev/darn/probe/page"
+	"github.com/darn-dev/darn/triage/store"
+	"github.com/darn-dev/darn/triage/verdict"
+)
+
+// repair is a step that went through edits.
+type repair struct {
+	verdict.Repair
+	proposals []string
+	needed    []string // those without any one of which the step fails
+}
+
+func (w *watch) noteRepair(f verdict.Finding, breaks []*Break) {
+	r := repair{proposals: idsOf(breaks), needed: w.needed(breaks), Repair: verdict.Repair{
+		Step: w.index, OldStep: w.oldIndex, Subject: f.Targets[0].String(), Firm: f.Firm, Hovers: w.step.Method == "hover", Typed: w.step.Typed(),
+	}}
+	if f.Was != nil {
+		r.Was = f.Was.Text
+	}
+	w.with(func() {
+		for _, id := range r.proposals {
+			if !slices.Contains(w.report.Needed, id) {
+				w.report.Needed = append(w.report.Needed, id)
+			}
+		}
+		w.repairs = append(w.repairs, r)
+	})
+}
+
+// needed returns the edits without which the step would find nothing. An edit may also bear on a link that still works.
+func (w *watch) needed(breaks []*Break) (ids []string) {
+	if len(breaks) == 1 && w.dead {
+		return idsOf(breaks)
+	}
+	finds := func(except *Break) (found, known bool) {
+		chain, _ := w.mender.apply(w.step.Links, except)
+		elements, known := w.sighting.Page.Find(chain)
+		return len(elements) > 0, known && probe.InFrame(chain) == 0
+	}
+	if found, known := finds(nil); !found || !known {
+		return nil
+	}
+	for _, b := range breaks {
+		if found, known := finds(b); known && !found {
+			ids = append(ids, b.ID)
+		}
+	}
+	return ids
+}
+
+func idsOf(breaks []*Break) []string {
+	ids := make([]string, len(breaks))
+	for i, b := range breaks {
+		ids[i] = b.ID
+	}
+	return ids
+}
+
+// toWithhold returns the fewest proposals whose absence keeps a step red, and how many tests can reach them.
+func (m *Mender) toWithhold(r repair) (ids []string, cost int) {
+	if len(r.needed) == 0 {
+		return r.proposals, math.MaxInt
+	}
+	least := slices.MinFunc(r.needed, func(a, b string) int { return cmp.Compare(m.reach(a), m.reach(b)) })
+	return []string{least}, m.reach(least)
+}
+
+func (m *Mender) reach(id string) int {
+	if count, known := m.reaches.Load(id); known {
+		return count.(int)
+	}
+	count := 0
+	for _, p := range m.Proposals() {
+		if p.ID == id && p.Choice() != nil {
+			count = len(m.Source.Reach(p.Choice().Edits))
+		}
+	}
+	m.reaches.Store(id, count)
+	return count
+}
+
+// noteEffects keeps what the check of effects needs of a step that is about to be made.
+func (w *watch) noteEffects() {
+	const mostLooks = 4
+	if w.sighting.Page == nil {
+		return
+	}
+	if !w.step.Acts() {
+		w.with(func() {
+			w.ending.After = append(w.ending.After[max(0, len(w.ending.After)+1-mostLooks):], w.sighting.Page)
+		})
+		return
+	}
+	before := w.onBaseline()
+	w.with(func() {
+		w.previous, w.ending = w.sighting.Page, verdict.Ending{}
+		if before != nil {
+			w.keys.Note(*before, w.sighting)
+			w.ending = verdict.Ending{OldStep: w.oldIndex, OldBefore: before.Page, Before: w.sighting.Page}
+		}
+	})
+}
+
+// run is the attempt as the check of effects sees it. The caller holds the lock.
+func (a *attempt) run() verdict.Run {
+	run := verdict.Run{Old: a.old, Now: &a.trail, Entered: slices.Concat(a.typed, a.chosen, a.renames), Keys: a.keys, Ending: a.ending}
+	for _, r := range a.repairs {
+		r.Carried = a.carried[r.Typed]
+		run.Repairs = append(run.Repairs, r.Repair)
+	}
+	return run
+}
+
+// lastPage returns the page on which the baseline's test ended, if this attempt's last action was its last too.
+func (w *watch) lastPage() *page.Snapshot {
+	var last *baseline.Step
+	w.with(func() {
+		if w.ending.OldBefore == nil || w.trail.Steps[w.action].Call == probe.Goto {
+			return
+		}
+		later := w.old.Steps[w.ending.OldStep+1:]
+		for _, step := range later {
+			if step.Page != "" && !slices.ContainsFunc(later, func(s *baseline.Step) bool { return s.Acts }) {
+				last = step
+			}
+		}
+	})
+	if last == nil {
+		return nil
+	}
+	return w.oldPage(last)
+}
+
+// close lets a repaired test's last action do all that it did on the baseline, before the page closes.
+func (w *watch) close(ctx context.Context) {
+	_, snapshot := w.finish(ctx, w.step, func() bool { return w.attempt.run().Awaited() })
+	last := w.lastPage()
+	if snapshot == nil || last == nil {
+		return
+	}
+	w.with(func() { w.ending.OldAfter, w.ending.After = last, append(w.ending.After, snapshot) })
+	for began := time.Now(); ; {
+		var differs bool
+		w.with(func() { differs = w.attempt.run().EndsOtherwise() })
+		if !differs || time.Since(began) > settleLimit || !sleep(ctx, 3*pace(time.Since(began))) {
+			return
+		}
+		if snapshot, err := w.step.Read(ctx, nil); err == nil {
+			w.with(func() { w.ending.After = append(w.ending.After, snapshot) })
+		}
+	}
+}
+
+// checkEffects withdraws the repairs of a green attempt that hide something, and returns their proposals.
+func (p *Pass) checkEffects(a *attempt) (withheld []string) {
+	var effects []verdict.Effect
+	a.with(func() {
+		run := a.run()
+		run.Cost = func(i int) int {
+			_, cost := p.mender.toWithhold(a.repairs[i])
+			return cost
+		}
+		effects = run.Effects()
+	})
+	for i, effect := range effects {
+		ids := a.repairs[i].proposals
+		if len(effect.Objections) > 0 && len(ids) > 1 {
+			ids, _ = p.mender.toWithhold(a.repairs[i])
+		}
+		for _, id := range ids {
+			if p.mender.weighEffect(id, a.test, effect) {
+				withheld = append(withheld, id)
+			}
+		}
+	}
+	return withheld
+}
+
+// weighEffect adds what a repaired step did to its proposal. It reports whether that takes the edit out of force.
+func (m *Mender) weighEffect(id string, test probe.Test, effect verdict.Effect) (withheld bool) {
+	_ = m.Update(id, func(p *store.Proposal) error {
+		if p.Choice() == nil {
+			return nil
+		}
+		p.Candidates = slices.Clone(p.Candidates)
+		c := p.Choice()
+		if evidence := m.Redactor.String(effect.Evidence); len(effect.Objections) == 0 {
+			if evidence != "" && !slices.Contains(c.Evidence, evidence) && len(c.Evidence) < 7 {
+				c.Evidence, c.Confidence = append(slices.Clip(c.Evidence), evidence), min(0.99, math.Round(100*(c.Confidence+(1-c.Confidence)/2))/100)
+			}
+			return nil
+		}
+		worst := slices.MaxFunc(effect.Objections, func(a, b verdict.Objection) int { return cmp.Compare(a.Weight, b.Weight) })
+		text := m.Redactor.String(worst.Text)
+		// Another locator for the same element would do the same.
+		for i, other := range p.Candidates {
+			if reflect.DeepEqual(other.Signals, c.Signals) && !slices.Contains(other.Objections, text) {
+				p.Candidates[i].Objections = append(slices.Clip(other.Objections), text)
+				p.Candidates[i].Confidence = math.Ceil(other.Confidence*[]float64{65, 45, 6}[worst.Weight]) / 100
+			}
+		}
+		if withheld = !p.Override; withheld && p.Verdict != store.Regression {
+			p.Verdict, p.Reason, p.Observed = verdict.Of(effect.Objections), verdict.Sentence(text), text
+			p.ProofNote = fmt.Sprintf("With this edit, %s would pass, though %s.", page.Quote(Ref(test).Title), text)
+			p.Proof = store.Unproved
+			if p.Status == store.Accepted {
+				p.Status, p.Author = store.Pending, "" // it was accepted as rot, before this was known
+			}
+		}
+		return nil
+	})
+	return withheld
+}

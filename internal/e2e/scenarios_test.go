@@ -126,8 +126,8 @@ func TestARepairedTestHasToDoWhatItDidOnTheBaseline(t *testing.T) {
 		{"ticked and not sent", newsletter("[[news|digest]]"), subscribes, regression, ""},
 		{"same filter", guests(".left"), filters, fixed, "name: 'Staying now'"},
 		{"other filter", guests("[[.left|.here]]"), filters, regression, ""},
-		{"no download", `<h1>Ledger</h1><a id="[[csv|export]]" download="a.csv" href="[[data:,a|#]]" onclick="document.querySelector('output').textContent = 'Done'">Export</a>`,
-			"await page.locator('#csv').click();" + done, regression, ""},
+		{"no download", `<h1>Ledger</h1><a id="[[csv|export]]" [[download="a.csv" href="data:,a"|href="#"]] onclick="document.querySelector('output').textContent = 'Done'">Export</a>`,
+			"const saved = page.waitForEvent('download', { timeout: 5000 }).catch(() => {});\n  await page.locator('#csv').click();\n  await saved;" + done, regression, ""},
 	})
 }
 

@@ -61,8 +61,8 @@ func (w writer) withFilters(o option) []option {
 	if old.HasText == nil && old.HasNotText == nil && old.Has == nil && old.HasNot == nil {
 		return []option{o}
 	}
-	if anew := w.reconditioned(); len(anew) > 0 {
-		old = anew[0]
+	if len(w.anew) > 0 {
+		old = w.anew[0]
 	}
 	filtered := option{slices.Clone(o.links), o.rank + 0.5, o.own}
 	if filtered.links[len(o.links)-1].Method != locator.CSS {

@@ -37,6 +37,7 @@ type writer struct {
 	Request
 	old   locator.Link
 	hints []string
+	anew  []locator.Link // the old link with its condition written anew, best first
 }
 
 func (w writer) rank(method locator.Method) float64 {

@@ -281,12 +281,13 @@ func (s *search) options(from, to int) []option {
 	for key := range old.Options {
 		w.hints = append(w.hints, key)
 	}
+	w.anew = w.reconditioned()
 	rest := s.Chain[to:]
 	last := !rest.Descends()
 	list := last && s.Call.TakesList() || len(rest) > 0 && rest[0].Narrows()
 	var all []option
 	if to == from+1 {
-		for i, link := range w.reconditioned() {
+		for i, link := range w.anew {
 			all = append(all, option{links: locator.Locator{link}, rank: -2*step + float64(i)/100})
 		}
 	}

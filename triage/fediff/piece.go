@@ -19,6 +19,7 @@ type piece struct {
 	tag      bool
 	literals func() []literalText
 	tokens   func() []string
+	parts    func() map[string]string
 }
 
 // literalText is a string in source, which may have holes that are filled at run time.
@@ -58,6 +59,7 @@ func cut(line string, number, at int) []*piece {
 				text: text, line: number, at: at, tag: i > 0,
 				literals: sync.OnceValue(func() []literalText { return literalsIn(text) }),
 				tokens:   sync.OnceValue(func() []string { return words.Split(text) }),
+				parts:    sync.OnceValue(func() map[string]string { return partsOf(text) }),
 			})
 		}
 	}

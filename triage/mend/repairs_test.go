@@ -306,3 +306,22 @@ func TestARepairKeepsWhatALocatorChecks(t *testing.T) {
 		}
 	}
 }
+
+// Without a baseline, the page answers each of these steps, and only the diff shows what else has changed.
+func TestTheDiffShowsAControlThatIsRenamedAndRewired(t *testing.T) {
+	for body, rewired := range map[string]bool{
+		`<button id="[[go|go-on]]" onclick="[[archive(7)|erase(7)]]">Archive</button>`:                           true,
+		`<button id="[[go|go-on]]" onclick="[[archive(7)|archive(8)]]">Archive</button>`:                         true,
+		`<a id="[[go|go-on]]" href="[[/terms|/jobs]]">Terms</a>`:                                                 true,
+		`<label><input role="checkbox" id="[[go|go-on]]" name="[[news|offers]]"> Mail me</label>`:                true,
+		`<label><input role="checkbox" id="[[go|go-on]]" [[name="news"|]]> Mail me news</label>`:                 true,
+		`<label><input role="radio" id="[[go|go-on]]" name="term" value="[[30|60]]"> A month</label>`:            true,
+		`<button id="[[go|go-on]]" onclick="[[archive(row)|this.handleArchive(scope.row)]]">Archive</button>`:    false,
+		`<a id="[[go|go-on]]" href="[[/customers|/app/clients]]">Customers</a>`:                                  false,
+		`<label><input role="checkbox" id="[[go|go-on]]" [[name="news"|{...register('news')}]]> Mail me</label>`: false,
+	} {
+		if mended, f := repair(t, "the diff", `locator('#go')`, body, click); rewired != (mended == "") || rewired && !strings.Contains(f.Reason(), "the frontend diff also") {
+			t.Errorf("%s gives %q: %s", body, mended, f.Reason())
+		}
+	}
+}

@@ -25,7 +25,7 @@ type support struct {
 }
 
 // renames reports whether the change shows a new wording to be the old control's.
-func (s support) renames() bool { return s.strength > 0 && !s.change.Repurposed() }
+func (s support) renames() bool { return s.strength > 0 && s.change.Rewiring() == "" }
 
 func supportFor(changes []fediff.Change, units *match.Units, e *page.Element) support {
 	const perAttribute = 4 // as much as a short word

@@ -171,6 +171,10 @@ func (q inquiry) guard(f *Finding, g guess) {
 	case q.intent.Wording != "":
 		q.guardWording(f, q.intent.Wording, is, by)
 	}
+	// With no baseline to show what the step did, the diff is the only word on it.
+	if g.diff.strength > 0 && q.Call.Acts() && q.at == len(q.Chain)-1 && g.diff.change.Rewiring() != "" {
+		f.object(Doubt, "the frontend diff also %s", g.diff.change.Rewiring())
+	}
 	// The other way round, a name of the element's own, such as "approve-button", may contradict what it now says.
 	if was, is := words.Opposed(q.intent.Names, slices.Concat(stateWords(e), words.Split(e.Name))); was != "" {
 		f.object(Broken, "the locator asks for %s, and the nearest element, the %s, says %s", page.Quote(was), e, page.Quote(is))

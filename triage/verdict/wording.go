@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/darn-dev/darn/probe/baseline"
+	"github.com/darn-dev/darn/probe/locator"
 	"github.com/darn-dev/darn/probe/page"
 	"github.com/darn-dev/darn/triage/match"
 	"github.com/darn-dev/darn/triage/words"
@@ -31,11 +32,15 @@ func (scene Scene) guardLabels(f *Finding, pairing *match.Pairing, m match.Match
 	if guardLabelled(f, scene.Page, now, old.Label) {
 		return
 	}
-	// What an assertion reads, it judges itself.
 	if scene.Call.ChecksText() || scene.Call.TakesList() || !old.Control() && len(old.Text) >= 200 {
+		scene.guardRead(f, m, supported)
 		return
 	}
 	wordings := pairing.New().Wordings(now)
+	// A text that the test looks for has to be on view, and not only in a label.
+	if !scene.Call.Acts() && !old.Control() && old.Label == "" && old.Text != "" && now.Label != "" && words.Same(old.Text, now.Label) && !strings.Contains(now.Text, old.Text) {
+		was, is, wordings = old.Text, now.Text, nil
+	}
 	if dropped := words.Without(words.Split(old.Label), words.Split(old.Text)); now.Label == "" && now.Role != "" && old.Text == now.Text && len(dropped) > 0 &&
 		words.Covers(words.Split(strings.Join(wordings, " ")), dropped) < 0.4 && is != "" && now.Attrs["placeholder"] == old.Attrs["placeholder"] {
 		f.object(Broken, "the %s has lost its label, and is announced as %s", old, page.Quote(is))
@@ -64,6 +69,17 @@ func (scene Scene) guardLabels(f *Finding, pairing *match.Pairing, m match.Match
 		diff: supported, marks: now.Role != "option" && now.Role != "radio" && (m.Identifier != "" || slices.ContainsFunc(keptWordings(pairing, m), func(kept string) bool { return related || kept != old.Text })),
 		unlike: named(after, is) && !named(before, is) && len(words.Novel(was, is)) > 0,
 	})
+}
+
+// guardRead is for an element whose text the step reads and judges itself. What is left to guard is the label that says
+// what the text is of, and a text that fails the step for a plain reason.
+func (scene Scene) guardRead(f *Finding, m match.Match, supported bool) {
+	old, now := m.Old, m.New
+	if change, _, _ := words.Compare(old.Text, now.Text); scene.shows(old) && !scene.shows(now) && (change == words.Opposite || change == words.NearMiss) {
+		f.object(Broken, "the page shows %s where it showed %s", page.Quote(now.Text), page.Quote(old.Text))
+	} else if old.Label != "" && now.Label != "" && slices.ContainsFunc(scene.Chain, func(l locator.Link) bool { return l.Name != nil || l.Method == locator.Label }) {
+		scene.guardWording(f, old.Label, now.Label, backing{diff: supported, marks: m.Identifier != ""})
+	}
 }
 
 // spoken is an element's wording, unless that is only an icon's sign and it has another in words, such as a title.

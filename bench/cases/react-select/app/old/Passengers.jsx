@@ -1,0 +1,30 @@
+import React, { useState } from 'react';
+import Select from 'react-select';
+import { Step } from './shared.jsx';
+
+const FARES = [
+  { value: 'adult', label: 'Adult', price: 40 },
+  { value: 'child', label: 'Child', price: 20 },
+  { value: 'senior', label: 'Senior', price: 32 },
+];
+const fareOf = (passenger) => FARES.find((fare) => fare.value === passenger.fare);
+
+export function Passengers() {
+  const [passengers, setPassengers] = useState([
+    { first: 'Ailsa', last: 'Muir', fare: 'adult' },
+    { first: 'Rory', last: 'Muir', fare: 'adult' },
+    { first: 'Edith', last: 'Flett', fare: 'adult' },
+  ]);
+  const setFare = (index, fare) => setPassengers(passengers.map((passenger, i) => (i === index ? { ...passenger, fare } : passenger)));
+  const total = passengers.reduce((sum, passenger) => sum + fareOf(passenger).price, 0);
+  return (
+    <Step name="passengers" values={{ passengers }} summary={<p data-testid="total">Fares: £{total}</p>}>
+      {passengers.map((passenger, index) => (
+        <div className="passenger" key={passenger.first}>
+          <h3>{passenger.first} {passenger.last}</h3>
+          <Select options={FARES} value={passenger.fare} onChange={(fare) => setFare(index, fare)} simpleValue searchable={false} clearable={false} />
+        </div>
+      ))}
+    </Step>
+  );
+}

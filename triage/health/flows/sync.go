@@ -1,8 +1,10 @@
 package flows
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/darn-dev/darn/internal/fault"
+	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/triage/health"
 	"github.com/darn-dev/darn/triage/source/syntax"
 )
@@ -74,7 +77,8 @@ func Compare(root string, suite *health.Suite) (Result, error) {
 // read undoes what Git or an editor on Windows does to a file.
 func read(disk *syntax.Suite, name string) (string, error) {
 	content, err := disk.Read(name)
-	return strings.ReplaceAll(strings.TrimPrefix(string(content), "\ufeff"), "\r\n", "\n"), err
+	content, _ = io.ReadAll(plain.Decode(bytes.NewReader(content))) // memory cannot fail to be read
+	return strings.ReplaceAll(string(content), "\r\n", "\n"), err
 }
 
 // Write brings the pages on disk up to date.

@@ -77,7 +77,12 @@ func (w *watcher) step(ctx context.Context, test probe.Test, step *probe.Step) (
 	return word
 }
 
-func (w *watcher) used(route string) bool {
+// used reports whether the test made a step on a route. Below some base path any address would serve the home page, so
+// that is known by the places of a scout that has opened it.
+func (w *watcher) used(route string, home []string) bool {
+	if route == "/" {
+		return slices.ContainsFunc(w.places, func(place string) bool { return place == "/" || slices.Contains(home, place) })
+	}
 	return slices.ContainsFunc(w.places, func(place string) bool { return routes.Serves(route, place) })
 }
 

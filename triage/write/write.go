@@ -72,6 +72,7 @@ type writer struct {
 	goal   Goal
 	result Result
 
+	scouted  []string // where opening the goal's page leads
 	ran      []string // the code of the attempts that were run
 	tests    []store.TestRef
 	failure  string // of the last of those
@@ -157,6 +158,7 @@ func (w *writer) scout(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	w.scouted = seen.places
 	return w.describePage(seen, ""), nil
 }
 
@@ -195,7 +197,7 @@ func (w *writer) attempt(ctx context.Context, prompt string) (Attempt, error) {
 	} else if err != nil {
 		return Attempt{}, err
 	}
-	if trial.Failure == "" && w.goal.Route != "" && !seen.used(w.goal.Route) {
+	if trial.Failure == "" && w.goal.Route != "" && !seen.used(w.goal.Route, w.scouted) {
 		return w.refuse(code, "misses the goal", "the test passes, but does nothing on "+w.goal.Route), nil
 	}
 	w.ran, w.tests = append(w.ran, code), []store.TestRef{}

@@ -73,3 +73,11 @@ func TestGoalsComeFromGapsAndSuggestions(t *testing.T) {
 		}
 	}
 }
+
+func TestNotEveryPageIsTheHomePage(t *testing.T) {
+	for place, want := range map[string]bool{"/": true, "/shop/en/": true, "/cart": false, "/shop/en/cart": false} {
+		if got := (&watcher{places: []string{place}}).used("/", []string{"/shop/en/"}); got != want {
+			t.Errorf("a step on %s: got %v", place, got)
+		}
+	}
+}

@@ -51,14 +51,7 @@ func (w *watch) ask(ctx context.Context) probe.Word {
 
 // checkAbsence makes a check of absence itself, where the check's locator has rotted and would pass whatever the page shows.
 func (w *watch) checkAbsence(ctx context.Context, chain locator.Locator) probe.Word {
-	var previous *page.Snapshot
-	var last string
-	w.with(func() { previous, last = w.previous, w.report.Needed[len(w.report.Needed)-1] })
-	after, earlier := w.onBaseline(), w.earlier()
-	if after == nil || len(earlier) == 0 || previous == nil || probe.InFrame(chain) > 0 {
-		return probe.Word{Links: chain}
-	}
-	e := verdict.Absence{Written: w.step.Links, Mended: chain, Old: earlier[0], OldAfter: after.Page, Previous: previous}.Unwatched()
+	e, seen := w.unwatched(ctx, chain)
 	if e == nil {
 		return probe.Word{Links: chain}
 	}
@@ -74,8 +67,33 @@ func (w *watch) checkAbsence(ctx context.Context, chain locator.Locator) probe.W
 	}
 	objection := verdict.Objection{Weight: verdict.Broken, Text: fmt.Sprintf("the %s is still there, which the rotten check at %s does not notice", e, w.step.Site())}
 	f := verdict.Finding{Targets: []*page.Element{e}, Objections: []verdict.Objection{objection}}
-	w.withhold(ctx, w.scene(ctx, chain, verdict.Sighting{Page: previous, Place: after.Place}), f, last)
+	var last string
+	w.with(func() { last = w.report.Needed[len(w.report.Needed)-1] })
+	w.withhold(ctx, w.scene(ctx, chain, seen), f, last)
 	return probe.Word{Stop: f.Reason()}
+}
+
+// unwatched returns the element that a check of absence means and no longer finds, and the page on which it is. It
+// returns nil unless the baseline or the diff shows that there is one.
+func (w *watch) unwatched(ctx context.Context, chain locator.Locator) (*page.Element, verdict.Sighting) {
+	if probe.InFrame(chain) > 0 {
+		return nil, verdict.Sighting{}
+	}
+	var previous *page.Snapshot
+	w.with(func() { previous = w.previous })
+	if after, earlier := w.onBaseline(), w.earlier(); after != nil && len(earlier) > 0 && previous != nil {
+		if e := (verdict.Absence{Written: w.step.Links, Mended: chain, Old: earlier[0], OldAfter: after.Page, Previous: previous}).Unwatched(); e != nil {
+			return e, verdict.Sighting{Page: previous, Place: after.Place}
+		}
+	}
+	if !verdict.InDiff(w.mender.Diff, chain) {
+		return nil, verdict.Sighting{}
+	}
+	sightings, err := look(ctx, w.step, chain)
+	if err != nil {
+		return nil, verdict.Sighting{}
+	}
+	return w.scene(ctx, chain, sightings[0]).RenamedAndShown(), sightings[0]
 }
 
 func (m *Mender) tellOnce(text string) {

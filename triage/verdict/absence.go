@@ -5,6 +5,8 @@ import (
 
 	"github.com/darn-dev/darn/probe/locator"
 	"github.com/darn-dev/darn/probe/page"
+	"github.com/darn-dev/darn/triage/fediff"
+	"github.com/darn-dev/darn/triage/match"
 	"github.com/darn-dev/darn/triage/store"
 )
 
@@ -26,6 +28,33 @@ func (a Absence) Unwatched() *page.Element {
 	scene := Scene{Sighting: Sighting{Page: a.Previous}, Before: &Sighting{Page: a.Old, Matches: [][]*page.Element{was[:1]}}}.checking(nil)
 	if f := Judge(scene)[0]; f.Verdict() == store.Rot {
 		return f.Targets[0]
+	}
+	return nil
+}
+
+// InDiff reports whether the diff removes any string that a chain asks for.
+func InDiff(diff *fediff.Diff, chain locator.Locator) bool {
+	return slices.ContainsFunc(chain, func(link locator.Link) bool {
+		intent := match.ReadIntent(link, "")
+		return len(diff.Changes(slices.Concat([]string{intent.Wording}, intent.Exact, intent.Context)...)) > 0
+	})
+}
+
+// RenamedAndShown returns the element that a check of absence would find if it followed the diff, or nil.
+func (scene Scene) RenamedAndShown() *page.Element {
+	if len(scene.Found()) > 0 {
+		return nil
+	}
+	before := scene.Before
+	scene = scene.checking(scene.Chain)
+	scene.Before = nil
+	f := Judge(scene)[0]
+	if f.Verdict() != store.Rot || !f.Early || !f.Targets[0].Is(page.Visible) {
+		return nil
+	}
+	// What the baseline showed as well was never the check's business.
+	if e := f.Targets[0]; before == nil || !slices.ContainsFunc(before.Page.Elements, func(old *page.Element) bool { return old.Is(page.Visible) && old.Text == e.Text }) {
+		return e
 	}
 	return nil
 }

@@ -117,3 +117,29 @@ func TestATypoInTheTestIsRot(t *testing.T) {
 		t.Errorf("%s: %s", f.Verdict(), f.Reason())
 	}
 }
+
+func TestTheDiffShowsWhatARottenCheckOfAbsenceMisses(t *testing.T) {
+	const members = "<ul>\n<li class=\"%s\">Ann Ames</li>\n%s</ul>"
+	diff := diffOf(t, `<li class="member">{name}</li>`+"\n<hr>\n"+`<p class="error">{problem}</p>`, `<li class="person">{name}</li>`+"\n<hr>\n"+`<p class="warning-text">{problem}</p>`)
+	for _, c := range []struct{ chain, body, want string }{
+		{`locator('.member', { hasText: 'Bo Bell' })`, fmt.Sprintf(members, "person", `<li class="person">Bo Bell</li>`), "Bo Bell"},
+		{`locator('.member').filter({ hasText: 'Bo Bell' })`, fmt.Sprintf(members, "person", `<li class="person">Bo Bell</li>`), "Bo Bell"},
+		{`locator('.member', { hasText: 'Bo Bell' })`, fmt.Sprintf(members, "person", ""), ""},
+		{`locator('.member').filter({ hasText: 'Bo Bell' })`, fmt.Sprintf(members, "person", ""), ""},
+		{`locator('.error')`, `<p class="warning-text">That name is taken</p>`, "That name is taken"},
+		{`locator('.error')`, `<p class="warning-text" hidden>That name is taken</p>`, ""},
+		{`locator('.error')`, `<p class="note">Saved</p>`, ""},
+	} {
+		chain, err := source.ParseLocator(c.chain)
+		if err != nil || !verdict.InDiff(diff, chain) {
+			t.Fatalf("%s is not in the diff: %v", c.chain, err)
+		}
+		got := ""
+		if e := (verdict.Scene{Chain: chain, Sighting: sight(c.body, chain), Diff: diff}).RenamedAndShown(); e != nil {
+			got = e.Text
+		}
+		if got != c.want {
+			t.Errorf("%s on %s finds %q, want %q", c.chain, c.body, got, c.want)
+		}
+	}
+}

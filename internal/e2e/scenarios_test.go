@@ -117,15 +117,23 @@ func guests(filter string) string {
 <table><tr class="left"><td>Ann Ames</td></tr><tr class="here"><td>Bo Bell</td></tr><tr class="left"><td>Cy Cole</td></tr></table>`
 }
 
+func wizard(label, opens string) string {
+	return `<h1>Checkout</h1><p>Two items</p><button onclick="` + opens + `.hidden = false">` + label + `</button>
+<section id="pay" hidden>Choose how you want to pay</section><section id="offer" hidden>Join our loyalty club today</section>`
+}
+
 // Each of these tests checks too little to notice that its renamed control is also broken.
 func TestARepairedTestHasToDoWhatItDidOnTheBaseline(t *testing.T) {
 	const subscribes = "await page.locator('#news').check();\n  await page.getByRole('button').click();" + done
 	const filters = "await page.locator('#staying').click();\n  await expect(page.locator('table')).toBeVisible();"
+	const advances = "await page.getByRole('button', { name: 'Next' }).click();\n  await expect(page.locator('section:visible')).toHaveCount(1);"
 	play(t, []scenario{
 		{"ticked and sent", newsletter("news"), subscribes, fixed, "name: 'Weekly news'"},
 		{"ticked and not sent", newsletter("[[news|digest]]"), subscribes, regression, ""},
 		{"same filter", guests(".left"), filters, fixed, "name: 'Staying now'"},
 		{"other filter", guests("[[.left|.here]]"), filters, regression, ""},
+		{"known by what it opens", wizard("[[Next|Onwards]]", "pay"), advances, fixed, "name: 'Onwards'"},
+		{"opens something else", wizard("[[Next|Onwards]]", "[[pay|offer]]"), advances, review, ""},
 		{"no download", `<h1>Ledger</h1><a id="[[csv|export]]" [[download="a.csv" href="data:,a"|href="#"]] onclick="document.querySelector('output').textContent = 'Done'">Export</a>`,
 			"const saved = page.waitForEvent('download', { timeout: 5000 }).catch(() => {});\n  await page.locator('#csv').click();\n  await saved;" + done, regression, ""},
 	})

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/net/publicsuffix"
+
 	"github.com/darn-dev/darn/probe"
 )
 
@@ -120,4 +122,16 @@ func Place(address string) string {
 		place += "#" + route
 	}
 	return place
+}
+
+// Site is the registrable domain of a URL, which the deployments of one app usually share.
+func Site(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	if site, err := publicsuffix.EffectiveTLDPlusOne(parsed.Hostname()); err == nil {
+		return site
+	}
+	return parsed.Hostname()
 }

@@ -58,6 +58,17 @@ func (w writer) reconditioned() []locator.Link {
 // withFilters carries over the old link's hasText and has, unless the new link names the element by that text.
 func (w writer) withFilters(o option) []option {
 	old := w.old
+	// A row that has become a card has no name, and is known by the same words as a text in it.
+	if w.around && old.Name != nil && old.HasText == nil && !o.own {
+		named := w
+		named.old.Name, named.old.HasText, named.anew = nil, old.Name, nil
+		return append(named.filtered(option{o.links, o.rank + step, false}), w.filtered(o)...)
+	}
+	return w.filtered(o)
+}
+
+func (w writer) filtered(o option) []option {
+	old := w.old
 	if old.HasText == nil && old.HasNotText == nil && old.Has == nil && old.HasNot == nil {
 		return []option{o}
 	}

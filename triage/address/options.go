@@ -35,9 +35,10 @@ const (
 // writer proposes replacements for one link.
 type writer struct {
 	Request
-	old   locator.Link
-	hints []string
-	anew  []locator.Link // the old link with its condition written anew, best first
+	old    locator.Link
+	hints  []string
+	around bool           // the link is for a container of the step's element
+	anew   []locator.Link // the old link with its condition written anew, best first
 }
 
 func (w writer) rank(method locator.Method) float64 {

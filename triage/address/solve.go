@@ -284,6 +284,7 @@ func (s *search) options(from, to int) []option {
 	w.anew = w.reconditioned()
 	rest := s.Chain[to:]
 	last := !rest.Descends()
+	w.around = !last
 	list := last && s.Call.TakesList() || len(rest) > 0 && rest[0].Narrows()
 	var all []option
 	if to == from+1 {

@@ -204,6 +204,24 @@ func (d *Diff) Adds(signals ...string) (hunk *store.Hunk, fresh bool) {
 	return hunk, false
 }
 
+// AddsAmong is Adds for a wording that comes together with one of some marks: a string, or a tag written as "<footer".
+func (d *Diff) AddsAmong(wording string, marks []string) (*store.Hunk, bool) {
+	if _, fresh := d.Adds(wording); !fresh {
+		return nil, false
+	}
+	marked := func(p *piece) bool {
+		return slices.ContainsFunc(marks, func(mark string) bool {
+			return p.mentions(mark) || strings.HasPrefix(p.text, mark+">") || strings.HasPrefix(mark, "<") && strings.HasPrefix(p.text, mark+" ")
+		})
+	}
+	for _, b := range d.blocks {
+		if at := slices.IndexFunc(b.added, func(p *piece) bool { return p.spells(wording) }); at >= 0 && slices.ContainsFunc(b.added[:at+1], marked) {
+			return b.quote(b.added[at].line), true
+		}
+	}
+	return nil, false
+}
+
 // Suspect returns the change whose hunk shares the most with a page's signals and a failure's words, or nil.
 func (d *Diff) Suspect(place string, clues []string) *store.Hunk {
 	if d == nil {

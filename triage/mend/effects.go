@@ -27,6 +27,9 @@ func (w *watch) noteRepair(f verdict.Finding, breaks []*Break) {
 	r := repair{proposals: idsOf(breaks), needed: w.needed(breaks), Repair: verdict.Repair{
 		Step: w.index, OldStep: w.oldIndex, Subject: f.Targets[0].String(), Firm: f.Firm, Hovers: w.step.Method == "hover", Typed: w.step.Typed(),
 	}}
+	if w.needsEcho = f.NeedsEcho; f.NeedsEcho {
+		r.Echo = &verdict.Answer{} // until the page has given one
+	}
 	if f.Was != nil {
 		r.Was = f.Was.Text
 	}
@@ -94,72 +97,80 @@ func (m *Mender) reach(id string) int {
 
 // noteEffects keeps what the check of effects needs of a step that is about to be made.
 func (w *watch) noteEffects() {
-	const mostLooks = 4
 	if w.sighting.Page == nil {
 		return
 	}
+	w.noteLook(w.sighting.Page)
 	if !w.step.Acts() {
-		w.with(func() {
-			w.ending.After = append(w.ending.After[max(0, len(w.ending.After)+1-mostLooks):], w.sighting.Page)
-		})
 		return
 	}
+	var reply *verdict.Answer
 	before := w.onBaseline()
+	if before != nil {
+		reply = &verdict.Answer{OldStep: w.oldIndex, OldBefore: before.Page, Before: w.sighting.Page}
+	}
 	w.with(func() {
-		w.previous, w.ending = w.sighting.Page, verdict.Ending{}
-		if before != nil {
+		if w.previous, w.reply = w.sighting.Page, reply; before != nil {
 			w.keys.Note(*before, w.sighting)
-			w.ending = verdict.Ending{OldStep: w.oldIndex, OldBefore: before.Page, Before: w.sighting.Page}
+		}
+	})
+	if w.needsEcho && reply != nil {
+		after := w.pageAfter(w.oldIndex)
+		w.with(func() { reply.OldAfter, w.repairs[len(w.repairs)-1].Echo = after, reply })
+	}
+}
+
+// noteLook adds a page to the answer to the last action.
+func (a *attempt) noteLook(snapshot *page.Snapshot) {
+	const most = 6
+	a.with(func() {
+		if a.reply != nil {
+			a.reply.After = append(a.reply.After[:min(len(a.reply.After), most-1)], snapshot)
 		}
 	})
 }
 
 // run is the attempt as the check of effects sees it. The caller holds the lock.
 func (a *attempt) run() verdict.Run {
-	run := verdict.Run{Old: a.old, Now: &a.trail, Entered: slices.Concat(a.typed, a.chosen, a.renames), Keys: a.keys, Ending: a.ending}
+	run := verdict.Run{Old: a.old, Now: &a.trail, Entered: slices.Concat(a.typed, a.chosen, a.renames), Keys: a.keys}
 	for _, r := range a.repairs {
 		r.Carried = a.carried[r.Typed]
 		run.Repairs = append(run.Repairs, r.Repair)
 	}
+	if a.endsWithReply() {
+		run.Ending = *a.reply
+	}
 	return run
 }
 
-// lastPage returns the page on which the baseline's test ended, if this attempt's last action was its last too.
-func (w *watch) lastPage() *page.Snapshot {
-	var last *baseline.Step
-	w.with(func() {
-		if w.ending.OldBefore == nil || w.trail.Steps[w.action].Call == probe.Goto {
-			return
-		}
-		later := w.old.Steps[w.ending.OldStep+1:]
-		for _, step := range later {
-			if step.Page != "" && !slices.ContainsFunc(later, func(s *baseline.Step) bool { return s.Acts }) {
-				last = step
-			}
-		}
-	})
-	if last == nil {
-		return nil
-	}
-	return w.oldPage(last)
+// endsWithReply reports whether the last action so far was the last on the baseline too. The caller holds the lock.
+func (a *attempt) endsWithReply() bool {
+	return a.reply != nil && !slices.ContainsFunc(a.old.Steps[a.reply.OldStep+1:], func(s *baseline.Step) bool { return s.Acts })
 }
 
 // close lets a repaired test's last action do all that it did on the baseline, before the page closes.
 func (w *watch) close(ctx context.Context) {
 	_, snapshot := w.finish(ctx, w.step, func() bool { return w.attempt.run().Awaited() })
-	last := w.lastPage()
-	if snapshot == nil || last == nil {
+	var reply *verdict.Answer
+	w.with(func() {
+		if w.endsWithReply() {
+			reply = w.reply
+		}
+	})
+	if snapshot == nil || reply == nil {
 		return
 	}
-	w.with(func() { w.ending.OldAfter, w.ending.After = last, append(w.ending.After, snapshot) })
+	after := w.pageAfter(reply.OldStep)
+	w.with(func() { reply.OldAfter = after })
 	for began := time.Now(); ; {
 		var differs bool
+		w.noteLook(snapshot)
 		w.with(func() { differs = w.attempt.run().EndsOtherwise() })
 		if !differs || time.Since(began) > settleLimit || !sleep(ctx, 3*pace(time.Since(began))) {
 			return
 		}
-		if snapshot, err := w.step.Read(ctx, nil); err == nil {
-			w.with(func() { w.ending.After = append(w.ending.After, snapshot) })
+		if later, err := w.step.Read(ctx, nil); err == nil {
+			snapshot = later
 		}
 	}
 }

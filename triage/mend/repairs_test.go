@@ -264,6 +264,54 @@ func TestNoRepairDropsWhatALocatorChecks(t *testing.T) {
 	})
 }
 
+func TestNoRepairTakesOtherDataForOtherWords(t *testing.T) {
+	mustStayRed(t, []bug{
+		{`getByRole('button', { name: 'Pay $40' })`, `<button id="pay">Pay [[$40|€40]]</button>`, click},
+		{`getByRole('button', { name: 'Pay $40' })`, `<button id="pay">Pay [[$40|$]]</button>`, click},
+		{`getByRole('button', { name: 'Monday' })`, `<button>Sunday</button><button>[[Monday|Tuesday]]</button>`, click},
+		{`getByRole('heading', { name: 'March 2026' })`, `<h2 id="month">[[March|April]] 2026</h2>`, visible},
+		{`getByLabel('Price (USD)')`, `<label>Price ([[USD|EUR]]) <input name="price"></label>`, fill},
+		{`getByText('Free shipping')`, `<p id="perk">[[Free shipping|Shipping]]</p>`, visible},
+		{`getByRole('heading', { name: 'Order confirmed' })`, `<h2 id="title">[[Order confirmed|Your order]]</h2>`, visible},
+		{`getByRole('heading', { name: 'Reports' })`, `<h2 id="title">[[Reports|Page not found]]</h2>`, visible},
+		{`getByRole('heading', { name: 'Edit invoice' })`, `<h2 id="title">[[Edit|New]] invoice</h2>`, visible},
+		{`getByRole('heading', { name: 'Reports' })`, `<nav><a href="/r">Reports</a><a href="/c">Customers</a></nav><h2 id="title">[[Reports|Customers]]</h2>`, visible},
+	})
+}
+
+// Each of these steps is content with whatever its locator finds.
+func TestNoRepairAcceptsBrokenContents(t *testing.T) {
+	mustStayRed(t, []bug{
+		{`locator('.toast-error')`, `<div class="toast [[toast-error|toast-info]]">Card declined</div>`, hasText("Card declined")},
+		{`locator('li.item')`, `<ul><li class="[[item|entry]]">Ann $4</li><li class="[[item|entry]]">Bob [[$5|$NaN]]</li></ul>`, hasCount(2)},
+		{`locator('.card')`, `<div>[[<div class="card">Ann</div><div class="card">Bob</div>|<div class="card-skeleton"></div><div class="card-skeleton"></div>]]</div>`, hasCount(2)},
+		{`locator('.chart')`, `[[<div class="chart"><b>Jan</b><b>Feb</b></div>|<div class="chart-placeholder">No data</div>]]`, visible},
+		{`locator('.results')`, `<div id="found" class="[[results|hits]]">[[<p>Ann</p><p>Bob</p>|Something went wrong]]</div>`, visible},
+		{`locator('.avatar')`, `<img class="[[avatar|photo]]" alt="Jane" src="[[/jane.png|undefined]]">`, visible},
+		{`locator('a.docs')`, `<a class="[[docs|manual]]" href="[[https://docs.example.com/|https://shop.example.org/]]">Docs</a>`, visible},
+		{`locator('a.mail')`, `<a class="[[mail|write]]" href="mailto:[[help|sales]]@example.com">Write to us</a>`, visible},
+	})
+	for _, c := range []bug{
+		{`locator('.price')`, `[[|<s class="price-old">$40</s>]]<b class="[[price|amount]]">[[$40|$50]]</b>`, hasText("$40")},
+		{`locator('li.item')`, `<ul><li class="[[item|entry]]">Ann</li><li class="[[item|entry]]">[[Bob|Ann]]</li></ul>`, hasCount(2)},
+		{`locator('a.docs')`, `<a class="[[docs|manual]]" href="[[/docs|#]]">Docs</a>`, visible},
+		{`locator('.pay')`, `<button class="[[pay|buy]]" [[|disabled]]>Pay</button>`, visible},
+	} {
+		if mended, f := repair(t, "a baseline", c.written, c.body, c.call); mended != "" {
+			t.Errorf("%s becomes %s: %s", c.written, mended, f.Reason())
+		}
+	}
+}
+
+func TestARowMayBecomeACard(t *testing.T) {
+	const people = `[[<table><tr><td>Ann</td><td><button>Edit</button></td></tr><tr><td>Bob</td><td><button>Edit</button></td></tr></table>|` +
+		`<ul><li><b>Ann</b><button>Edit</button></li><li><b>Bob</b><button>Edit</button></li></ul>]]`
+	mended, f := repair(t, "a baseline", `getByRole('row', { name: 'Bob' }).getByRole('button', { name: 'Edit' })`, people, click)
+	if mended != `getByRole('listitem').filter({ hasText: 'Bob' }).getByRole('button', { name: 'Edit' })` {
+		t.Errorf("it becomes %q: %s", mended, f.Reason())
+	}
+}
+
 func TestARepairKeepsWhatALocatorChecks(t *testing.T) {
 	for _, c := range []struct {
 		written, body string
@@ -296,6 +344,12 @@ func TestARepairKeepsWhatALocatorChecks(t *testing.T) {
 		{`getByRole('button', { name: '×' })`, `<dialog><h2>Edit</h2>[[<button id="shut">&times;</button>|<button id="shut" aria-label="Close"></button>]]</dialog>`, click,
 			`getByRole('button', { name: 'Close' })`},
 		{`getByTestId('save')`, wrapped("button", "Save", `class="wide"[[`+"\n"+`  data-testid="save"|]]`), click, `getByRole('button', { name: 'Save' })`},
+		{`getByRole('row', { name: 'Bob' }).getByRole('button', { name: 'Edit', exact: true })`,
+			`<table><tr><td>Ann</td><td><button>Edit[[| Ann]]</button></td></tr><tr><td>Bob</td><td><button>Edit[[| Bob]]</button></td></tr></table>`, click,
+			`getByRole('row', { name: 'Bob' }).getByRole('button', { name: 'Edit' })`},
+		{`getByRole('link', { name: 'Orders' })`, `<nav><a href="/">Home</a><a href="/orders">Orders</a></nav>[[|<footer><a href="/orders">Orders</a></footer>]]`, click,
+			`getByRole('navigation').getByRole('link', { name: 'Orders' })`},
+		{`getByRole('alert')`, `<div role="[[alert|status]]" class="toast">Booking confirmed</div>`, hasText("Booking confirmed"), `getByRole('status')`},
 		{`getByText('Transcript')`, wrapped("button", "[[Transcript|Read along]]", `id="read"`, `onclick="transcript()"`), click, `getByText('Read along')`},
 		{`getByText('Your changes have been saved successfully')`, `<div role="status">[[Your changes have been saved successfully|Changes saved]]</div>`, visible, `getByText('Changes saved')`},
 	} {

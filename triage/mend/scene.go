@@ -70,11 +70,28 @@ func (w *watch) earlier() (pages []*page.Snapshot) {
 	return pages
 }
 
+// pageAfter returns the baseline's last page between one of its actions and the next, or nil.
+func (w *watch) pageAfter(oldStep int) *page.Snapshot {
+	var last *baseline.Step
+	for _, step := range w.old.Steps[oldStep+1:] {
+		if step.Page != "" {
+			last = step
+		}
+		if step.Acts {
+			break
+		}
+	}
+	if last == nil {
+		return nil
+	}
+	return w.oldPage(last)
+}
+
 func (w *watch) scene(ctx context.Context, chain locator.Locator, sighting verdict.Sighting) verdict.Scene {
 	scene := verdict.Scene{
 		Call: w.step.Call, Chain: chain, Sighting: sighting, Before: w.onBaseline(), Diff: w.mender.Diff, Variable: w.mender.variable,
-		Earlier: w.earlier,
-		Find:    func(chain locator.Locator) []*page.Element { return w.live(ctx, sighting.Page)(chain)[0] },
+		Earlier: w.earlier, Later: func() *page.Snapshot { return w.pageAfter(w.oldIndex) },
+		Find: func(chain locator.Locator) []*page.Element { return w.live(ctx, sighting.Page)(chain)[0] },
 	}
 	w.with(func() {
 		scene.Trouble, scene.Previous = verdict.Trouble(w.old, &w.trail), w.previous

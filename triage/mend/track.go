@@ -10,8 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/net/publicsuffix"
-
 	"github.com/darn-dev/darn/internal/secret"
 	"github.com/darn-dev/darn/probe"
 	"github.com/darn-dev/darn/probe/baseline"
@@ -39,18 +37,7 @@ type track struct {
 }
 
 func newTrack(deployment string, redactor *secret.Redactor) *track {
-	return &track{trail: baseline.Trail{Began: time.Now().UTC().Truncate(time.Second)}, site: siteOf(deployment), redactor: redactor, action: -1, pending: map[int]*baseline.Request{}, carried: map[string]bool{}}
-}
-
-func siteOf(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	if site, err := publicsuffix.EffectiveTLDPlusOne(parsed.Hostname()); err == nil {
-		return site
-	}
-	return parsed.Hostname()
+	return &track{trail: baseline.Trail{Began: time.Now().UTC().Truncate(time.Second)}, site: baseline.Site(deployment), redactor: redactor, action: -1, pending: map[int]*baseline.Request{}, carried: map[string]bool{}}
 }
 
 var telemetry = regexp.MustCompile(`(?i)/(analytics|telemetry|collect|track|tracking|metrics|rum|sentry|beacon|envelope|csp-report|socket\.io|sockjs|__\w+)(/|$)`)
@@ -116,7 +103,7 @@ func (t *track) traffic(traffic probe.Traffic) {
 		}
 		t.pending[traffic.ID] = request
 		// A write to another site may be the app's own API, but reads from one are mostly other people's widgets.
-		if traffic.Resource != "script" && (siteOf(traffic.URL) == t.site || request.Write && ownWrite(traffic)) {
+		if traffic.Resource != "script" && (baseline.Site(traffic.URL) == t.site || request.Write && ownWrite(traffic)) {
 			t.trail.Requests = append(t.trail.Requests, request)
 		}
 		decoded, _ := url.QueryUnescape(traffic.URL + " " + traffic.Body)

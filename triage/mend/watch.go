@@ -17,14 +17,15 @@ import (
 type watch struct {
 	*Pass
 	*attempt
-	step     *probe.Step
-	index    int
-	record   *baseline.Step
-	oldIndex int
-	before   *verdict.Sighting
-	sighting verdict.Sighting // the last look
-	tried    locator.Locator
-	dead     bool // the locator as written did not work at the last look
+	step      *probe.Step
+	index     int
+	record    *baseline.Step
+	oldIndex  int
+	before    *verdict.Sighting
+	sighting  verdict.Sighting // the last look
+	tried     locator.Locator
+	needsEcho bool // its repair counts only if the page answers as on the baseline
+	dead      bool // the locator as written did not work at the last look
 
 	began, still time.Time
 	waited       time.Duration

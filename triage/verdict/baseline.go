@@ -139,7 +139,8 @@ func otherIcon(units *match.Units, m match.Match) bool {
 // followList extends a finding from the first element of a list to all of it.
 func followList(f *Finding, pairing *match.Pairing, list []*page.Element, first match.Match) {
 	f.Targets = nil
-	for _, m := range pairing.Follow(list, first) {
+	matches := pairing.Follow(list, first)
+	for _, m := range matches {
 		f.Targets = append(f.Targets, m.New)
 	}
 	switch {
@@ -148,6 +149,7 @@ func followList(f *Finding, pairing *match.Pairing, list []*page.Element, first 
 	case !slices.IsSortedFunc(f.Targets, func(a, b *page.Element) int { return a.Index - b.Index }):
 		f.object(Broken, "the list that began with %s is in another order", page.Quote(list[0].Text))
 	default:
+		guardEntries(f, matches)
 		// A locator that leaves out a surplus entry would hide it.
 		had := len(match.Peers(entry(list[0], list)))
 		if has := len(match.Peers(entry(first.New, f.Targets))); has > max(had, len(list)) && (had > 1 || match.Record(list[0]) != nil) {
@@ -285,6 +287,9 @@ func Check(scene Scene) Finding {
 			f.object(Doubt, "here it finds what was the %s, and not the %s", origin.Old, f.Was)
 		}
 		scene.guardPair(&f, pairing, m, true) // the wording changed as the decided edit says
+	}
+	if scene.Call.TakesList() {
+		scene.guardContents(&f)
 	}
 	f.settle()
 	return f

@@ -12,7 +12,7 @@ import (
 
 // sourceStrings are the strings of an element that its source may spell out.
 func sourceStrings(units *match.Units, e *page.Element) []string {
-	all := slices.Concat(units.Wordings(e), match.Identifiers(units.Page, e), []string{e.Attrs["class"], e.Attrs["id"], e.Own})
+	all := slices.Concat(units.Wordings(e), match.Identifiers(units.Page, e), []string{e.Attrs["class"], e.Attrs["id"], e.Attrs["role"], e.Own})
 	all = append(all, e.Classes()...)
 	return slices.DeleteFunc(all, func(text string) bool { return text == "" || len(text) > 200 })
 }

@@ -18,6 +18,7 @@ type Repair struct {
 	Subject       string
 	Was           string // the text of the baseline's element
 	Firm          bool
+	Echo          *Answer // set where only the page's answer can show that it is the same control
 	Hovers        bool
 	Typed         string // the text entered, if any
 	Carried       bool   // that text was later sent or shown
@@ -29,7 +30,7 @@ type Run struct {
 	Repairs  []Repair
 	Entered  []string // all that the test typed or chose
 	Keys     Keys
-	Ending   Ending
+	Ending   Answer // to the last action
 	// Cost says how much is lost by holding a repair back. It may be nil.
 	Cost func(repair int) int
 }
@@ -196,7 +197,7 @@ func aftermathOf(trail *baseline.Trail, step int) aftermath {
 }
 
 // Checkable reports whether a step of a green trail did something that tells its control from any other: it sent a write,
-// led to another page, or entered text that a write carried.
+// started a download, led to another page, or entered text that a write carried.
 func Checkable(trail *baseline.Trail, step int, typed string) bool {
 	if trail == nil || step < 0 || !trail.Steps[step].Acts {
 		return false
@@ -207,7 +208,7 @@ func Checkable(trail *baseline.Trail, step int, typed string) bool {
 		})
 	}
 	after := aftermathOf(trail, step)
-	return after.place != trail.Steps[step].Place || slices.ContainsFunc(after.requests, func(r *baseline.Request) bool { return r.Write || r.Page })
+	return trail.Steps[step].Download != "" || after.place != trail.Steps[step].Place || slices.ContainsFunc(after.requests, func(r *baseline.Request) bool { return r.Write || r.Page })
 }
 
 func (c *comparison) againstBaseline() {
@@ -259,6 +260,10 @@ func (c *comparison) againstBaseline() {
 		c.Evidence = "it starts a download, as on the baseline"
 	case c.Evidence == "" && moved:
 		c.Evidence = "it leads to " + is.place + ", as on the baseline"
+	case c.Evidence == "" && c.Echo != nil:
+		if news := c.Echo.echoed(); news != "" {
+			c.Evidence = "it brings up " + page.Quote(news) + ", as on the baseline"
+		}
 	case c.Evidence == "" && was.changed && is.changed && (c.Firm || !Checkable(c.Old, c.OldStep, c.Typed)):
 		c.Evidence = "the page answers it, as on the baseline"
 	}

@@ -188,7 +188,7 @@ func TestTheLastActionHasToEndAsOnTheBaseline(t *testing.T) {
 			trail.Requests, trail.Steps[2].Place = nil, "/a"
 			return trail
 		}
-		ending := verdict.Ending{OldStep: 1, OldBefore: pagetest.Of(c.before), OldAfter: pagetest.Of(c.was), Before: pagetest.Of(c.before), After: []*page.Snapshot{pagetest.Of(c.is)}}
+		ending := verdict.Answer{OldStep: 1, OldBefore: pagetest.Of(c.before), OldAfter: pagetest.Of(c.was), Before: pagetest.Of(c.before), After: []*page.Snapshot{pagetest.Of(c.is)}}
 		objects(t, c.is, verdict.Run{Old: trail(), Now: trail(), Repairs: []verdict.Repair{saving}, Ending: ending}, c.want)
 	}
 }

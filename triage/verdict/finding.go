@@ -43,8 +43,9 @@ type Scene struct {
 	// Checkable means that on the baseline the step sent a write or led to another page, which a repair has to repeat.
 	Checkable bool
 	SentTo    bool // the test asked for another page than this one
-	// Variable returns the source text that names a link, Find what a chain matches, and Earlier the baseline's pages
-	// before this step, the latest first. Each may be nil.
+	// Variable returns the source text that names a link, Find what a chain matches, Earlier the baseline's pages before
+	// this step, the latest first, and Later its page after the step, if any. Each may be nil.
+	Later    func() *page.Snapshot
 	Earlier  func() []*page.Snapshot
 	Variable func(locator.Link) string
 	Find     func(locator.Locator) []*page.Element
@@ -83,6 +84,8 @@ type Finding struct {
 	Hunk       *store.Hunk
 	// Firm means that the element is known by its own marks, and not only by its place.
 	Firm bool
+	// NeedsEcho means that it counts as the same only if the step brings up what it did on the baseline.
+	NeedsEcho bool
 	// Early means that the evidence is enough to go on before the call's timeout.
 	Early bool
 

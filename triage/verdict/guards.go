@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/darn-dev/darn/probe"
-	"github.com/darn-dev/darn/probe/baseline"
 	"github.com/darn-dev/darn/probe/locator"
 	"github.com/darn-dev/darn/probe/page"
 	"github.com/darn-dev/darn/triage/match"
@@ -50,9 +49,7 @@ func (scene Scene) guardPair(f *Finding, pairing *match.Pairing, m match.Match, 
 	if was, is := words.Opposed(stateWords(old), stateWords(now)); was != "" {
 		f.object(Doubt, "its markup says %s where it said %s", page.Quote(is), page.Quote(was))
 	}
-	if was, is := old.Attrs["href"], now.Attrs["href"]; route(was) != "" && route(is) != "" && route(was) != route(is) {
-		f.object(Doubt, "it leads to %s, and the old one led to %s", page.Quote(baseline.Place(is)), page.Quote(baseline.Place(was)))
-	}
+	scene.guardDestination(f, old, now)
 	if old.Control() {
 		scene.guardOperable(f, pairing.New(), now)
 	}
@@ -69,13 +66,6 @@ func (scene Scene) guardOperable(f *Finding, units *match.Units, e *page.Element
 	if !scene.Call.Acts() && !scene.Call.ChecksText() && !slices.ContainsFunc(units.Members(e), operable) {
 		f.object(Doubt, "it was a control, and now cannot be operated")
 	}
-}
-
-func route(href string) string {
-	if href == "" || href == "#" || strings.HasPrefix(href, "javascript:") {
-		return ""
-	}
-	return baseline.Mask(baseline.Place(href))
 }
 
 // stateWords are the words by which markup says what an element is for.
@@ -252,6 +242,7 @@ func (scene Scene) guardStep(f *Finding) {
 	if !call.TakesList() {
 		scene.guardOthers(f, target)
 	}
+	scene.guardContents(f)
 	if scene.atLogin() {
 		f.object(Broken, "the test was sent to the sign-in page, %s", scene.Place)
 	}

@@ -39,7 +39,7 @@ func byIntent(scene Scene) []Finding {
 	}
 	q.intent = match.ReadIntent(link, variable)
 	q.intent.KeepHintsOf(scene.Page)
-	q.changes, q.around = scene.Diff.Changes(append([]string{q.intent.Wording}, q.intent.Exact...)...), scene.Diff.Changes(q.intent.Context...)
+	q.changes, q.around = scene.Diff.Changes(append([]string{cmp.Or(q.intent.Wording, q.intent.Role)}, q.intent.Exact...)...), scene.Diff.Changes(q.intent.Context...)
 	if len(scene.Found()) > 1 {
 		return q.amongMatches()
 	}
@@ -172,7 +172,7 @@ func (q inquiry) guard(f *Finding, g guess) {
 		q.guardWording(f, q.intent.Wording, is, by)
 	}
 	// With no baseline to show what the step did, the diff is the only word on it.
-	if g.diff.strength > 0 && q.Call.Acts() && q.at == len(q.Chain)-1 && g.diff.change.Rewiring() != "" {
+	if g.diff.strength > 0 && (q.Call.Acts() || e.Role == "link") && q.at == len(q.Chain)-1 && g.diff.change.Rewiring() != "" {
 		f.object(Doubt, "the frontend diff also %s", g.diff.change.Rewiring())
 	}
 	// The other way round, a name of the element's own, such as "approve-button", may contradict what it now says.
@@ -238,7 +238,7 @@ func (q inquiry) amongMatches() []Finding {
 	var older, exact []*page.Element
 	var f Finding
 	for _, e := range q.Found() {
-		if hunk, fresh := q.Diff.Adds(slices.Concat(q.units.Wordings(e), match.Identifiers(q.Page, e))...); fresh {
+		if hunk, fresh := q.added(e); fresh {
 			f.Hunk = hunk
 		} else {
 			older = append(older, e)
@@ -272,6 +272,32 @@ func (q inquiry) amongMatches() []Finding {
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+// added returns the hunk that brings in one of several matches, and whether that is plainly new. Twins are told apart
+// by a mark of their own or of what lies around them, where one hunk adds it along with their wording.
+func (q inquiry) added(e *page.Element) (*store.Hunk, bool) {
+	signals := func(e *page.Element) []string {
+		return slices.Concat(q.units.Wordings(e), match.Identifiers(q.Page, e))
+	}
+	marks := func(e *page.Element) (all []string) {
+		for at := range e.Upwards() {
+			if at.Depth > 1 && e.Depth-at.Depth < 4 {
+				all = slices.Concat(all, at.Classes(), []string{at.Attrs["class"], at.Attrs["id"], at.Label, "<" + at.Tag})
+			}
+		}
+		return all
+	}
+	own, ownMarks := signals(e), marks(e)
+	for _, other := range q.Found() {
+		if other != e {
+			own, ownMarks = words.Without(own, signals(other)), words.Without(ownMarks, marks(other))
+		}
+	}
+	if hunk, fresh := q.Diff.Adds(own...); fresh {
+		return hunk, true
+	}
+	return q.Diff.AddsAmong(e.Wording(), ownMarks)
 }
 
 func (q inquiry) subject() string {

@@ -34,7 +34,7 @@ func (scene Scene) guardStates(f *Finding, pairing *match.Pairing, m match.Match
 			continue
 		}
 		now := counterpart(pairing, m, old)
-		if mark.On(now) || scene.guardValue(f, mark, now) || !scene.isState(pairing.Old(), mark, old, now) {
+		if mark.On(now) || scene.guardValue(f, mark, now) || scene.guardTone(f, mark, now) || !scene.isState(pairing.Old(), mark, old, now) {
 			continue
 		}
 		state, gained := mark.Says(old.Classes()), words.Without(distinction(pairing.New(), now), stateMarkup(pairing.Old(), old))
@@ -63,7 +63,7 @@ func (q inquiry) guardStates(f *Finding, g guess) {
 	}
 	replaced := slices.ContainsFunc(q.changes, func(c fediff.Change) bool { return slices.ContainsFunc(sourceStrings(q.units, e), c.Brings) })
 	for _, mark := range marks {
-		if !mark.Last || mark.On(e) || q.guardValue(f, mark, e) || mark.Names() {
+		if !mark.Last || mark.On(e) || q.guardValue(f, mark, e) || q.guardTone(f, mark, e) || mark.Names() {
 			continue
 		}
 		state, record := mark.Says(kept), match.Record(e) == e && !slices.ContainsFunc(q.units.Members(e), (*page.Element).Control)
@@ -99,6 +99,17 @@ func (scene Scene) guardValue(f *Finding, mark match.Mark, e *page.Element) bool
 	default:
 		return false
 	}
+	return true
+}
+
+// guardTone objects to a message that was picked as an error or a success and is now drawn as something else, and
+// reports whether it has.
+func (scene Scene) guardTone(f *Finding, mark match.Mark, e *page.Element) bool {
+	was, is := words.OtherTone(words.SplitName(mark.Value), match.ClassWords(e.Attrs["class"]))
+	if other := mark.Attribute == "class" && was != "" && !scene.Call.Acts() && !e.Control(); !other {
+		return false
+	}
+	f.object(Doubt, "its markup says %s where the test asks for %s", page.Quote(is), page.Quote(was))
 	return true
 }
 

@@ -120,14 +120,14 @@ func TestATypoInTheTestIsRot(t *testing.T) {
 
 func TestTheDiffShowsWhatARottenCheckOfAbsenceMisses(t *testing.T) {
 	const members = "<ul>\n<li class=\"%s\">Ann Ames</li>\n%s</ul>"
-	diff := diffOf(t, `<li class="member">{name}</li>`+"\n<hr>\n"+`<p class="error">{problem}</p>`, `<li class="person">{name}</li>`+"\n<hr>\n"+`<p class="warning-text">{problem}</p>`)
+	diff := diffOf(t, `<li class="member">{name}</li>`+"\n<hr>\n"+`<p class="error">{problem}</p>`, `<li class="person">{name}</li>`+"\n<hr>\n"+`<p class="problem-text">{problem}</p>`)
 	for _, c := range []struct{ chain, body, want string }{
 		{`locator('.member', { hasText: 'Bo Bell' })`, fmt.Sprintf(members, "person", `<li class="person">Bo Bell</li>`), "Bo Bell"},
 		{`locator('.member').filter({ hasText: 'Bo Bell' })`, fmt.Sprintf(members, "person", `<li class="person">Bo Bell</li>`), "Bo Bell"},
 		{`locator('.member', { hasText: 'Bo Bell' })`, fmt.Sprintf(members, "person", ""), ""},
 		{`locator('.member').filter({ hasText: 'Bo Bell' })`, fmt.Sprintf(members, "person", ""), ""},
-		{`locator('.error')`, `<p class="warning-text">That name is taken</p>`, "That name is taken"},
-		{`locator('.error')`, `<p class="warning-text" hidden>That name is taken</p>`, ""},
+		{`locator('.error')`, `<p class="problem-text">That name is taken</p>`, "That name is taken"},
+		{`locator('.error')`, `<p class="problem-text" hidden>That name is taken</p>`, ""},
 		{`locator('.error')`, `<p class="note">Saved</p>`, ""},
 	} {
 		chain, err := source.ParseLocator(c.chain)

@@ -46,7 +46,11 @@ func (scene Scene) guardLabels(f *Finding, pairing *match.Pairing, m match.Match
 		f.object(Broken, "the %s has lost its label, and is announced as %s", old, page.Quote(is))
 		return
 	}
-	if slices.ContainsFunc(wordings, func(other string) bool { return words.Same(was, other) }) && !words.Garbage(is) && !now.Is(page.Editable) && is != "" && !outdated(pairing.Old(), old, now) {
+	same := func(other string) bool {
+		change, _, _ := words.Compare(was, other)
+		return words.Same(was, other) && change != words.OtherNumber // another currency has the same words
+	}
+	if slices.ContainsFunc(wordings, same) && !words.Garbage(is) && !now.Is(page.Editable) && is != "" && !outdated(pairing.Old(), old, now) {
 		return
 	}
 	// A number that the row shows as well is the row's own, generated for this run.
@@ -131,12 +135,14 @@ func (scene Scene) guardWording(f *Finding, was, is string, by backing) {
 		f.object(Broken, "the %s now reads %s, which means the opposite", subject, page.Quote(is))
 	case words.OtherNumber:
 		f.object(Broken, "the page shows %s where it showed %s", page.Quote(is), page.Quote(was))
+	case words.OtherValue:
+		f.object(weightIf(!scene.Call.Acts()), "the %s now says %s where it said %s", subject, page.Quote(now), page.Quote(old))
 	case words.OtherStatus:
 		f.object(weightIf(!scene.Call.Acts()), "the %s now reads %s, which tells of another state", subject, page.Quote(is))
 	case words.NearMiss:
 		f.object(Doubt, "%s is one letter from %s, and may be a typo", page.Quote(now), page.Quote(old))
 	case words.OtherAction:
-		if target.Control() && !target.Is(page.Editable) || scene.Call.Points() && !target.Is(page.Editable) {
+		if target.Control() && !target.Is(page.Editable) || scene.Call.Points() && !target.Is(page.Editable) || target.Role == "heading" && old != "" && now != "" {
 			f.object(Doubt, "that reads as another action than %s", page.Quote(was))
 		} else {
 			scene.guardRewording(f, was, is, words.Reworded, by)
@@ -156,7 +162,7 @@ func (scene Scene) guardRewording(f *Finding, was, is string, change words.Chang
 	target := f.Targets[0]
 	// A message that a test looks for is the very thing under test, so it has to keep its meaning.
 	message := !scene.Call.Acts() && !target.Control() && !slices.Contains([]string{"heading", "columnheader"}, target.Role) && target.Label == ""
-	plain := change == words.Rephrased && !slices.ContainsFunc(words.Novel(was, is), scene.isNew)
+	plain := change == words.Rephrased && !slices.ContainsFunc(words.Novel(was, is), func(word string) bool { return scene.isNew(word, target) })
 	name := words.LostName(was, is)
 	switch {
 	case was == "":
@@ -168,6 +174,12 @@ func (scene Scene) guardRewording(f *Finding, was, is string, change words.Chang
 		f.object(Doubt, "it was %s, and now seems to be in another language", page.Quote(was))
 	case scene.Call.Points() && scene.Call.Method != "hover" && !plain && !operable(target) && (f.Was == nil || operable(f.Was)):
 		f.object(Broken, "nothing that can be clicked reads %s any more, and the %s stands in its place", page.Quote(was), target)
+	case !scene.Call.Acts() && words.TellsOfFailure(is) && !words.TellsOfFailure(was) && !words.Negates(was):
+		f.object(Broken, "the page shows %s where it showed %s", page.Quote(is), page.Quote(was))
+	case !scene.Call.Acts() && !target.Control() && words.LostClaim(was, is) != "":
+		f.object(Doubt, "it no longer says %s", page.Quote(words.LostClaim(was, is)))
+	case target.Role == "heading" && !plain && scene.namesAnotherPage(was, is):
+		f.object(Doubt, "the menu has both %s and %s, so this may be the wrong page", page.Quote(was), page.Quote(is))
 	case message && words.HasNumber(was) != words.HasNumber(is):
 		f.object(Broken, "the page shows %s where it showed %s", page.Quote(is), page.Quote(was))
 	case plain || change == words.Rephrased && (by.diff || by.marks && !by.unlike):
@@ -184,6 +196,8 @@ func (scene Scene) guardRewording(f *Finding, was, is string, change words.Chang
 	case by.marks && !by.unlike:
 	case scene.Checkable && !by.unlike:
 		f.Firm = false // what the step does has to show it
+	case !by.unlike && scene.Call.Points() && scene.bringsNews():
+		f.Firm, f.NeedsEcho = false, true
 	default:
 		f.object(Thin, "it was %s, and only its place shows that this is the same", page.Quote(was))
 	}
@@ -199,12 +213,28 @@ func operable(e *page.Element) bool {
 	return false
 }
 
-// isNew reports whether a word was nowhere in the old page's headings, nor in its address.
-func (scene Scene) isNew(word string) bool {
-	if scene.Before == nil {
-		return true
+// namesAnotherPage reports whether the page has a link or tab for each of two wordings.
+func (scene Scene) namesAnotherPage(was, is string) bool {
+	linked := func(text string) bool {
+		return slices.ContainsFunc(scene.Page.Elements, func(e *page.Element) bool { return (e.Role == "link" || e.Role == "tab") && words.Same(e.Name, text) })
 	}
-	topic := scene.Before.Place
+	return linked(was) && linked(is)
+}
+
+// isNew reports whether a word that an element has gained says more than the old page's headings and address did. A
+// control may also name its own row, or gain a count.
+func (scene Scene) isNew(word string, e *page.Element) bool {
+	topic := ""
+	if record := match.Record(e); e.Control() && record != nil && record.Text != e.Text {
+		topic = strings.Replace(record.Text, e.Text, " ", 1)
+	}
+	if (e.Role == "link" || e.Role == "tab") && words.Numeric(word) {
+		return false
+	}
+	if scene.Before == nil {
+		return len(words.Novel(topic, word)) > 0
+	}
+	topic += " " + scene.Before.Place
 	for _, e := range scene.Before.Page.Elements {
 		if e.Role == "heading" || e.Role == "dialog" || e.Role == "form" {
 			topic += " " + e.Name

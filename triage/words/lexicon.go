@@ -71,6 +71,15 @@ var actions = []set{
 	setOf("refresh reload sync"), setOf("publish post"), setOf("refund"), setOf("help"),
 }
 
+// values are closed lists in which one word for another is other data, and never a rewording.
+var values = []set{
+	setOf("monday tuesday wednesday thursday friday saturday sunday"), setOf("today tomorrow yesterday"),
+	setOf("january february march april may june july august september october november december"),
+	setOf("usd eur gbp jpy chf cad aud cny inr dollars euros pounds"), setOf("mg g kg lb lbs oz"), setOf("mm cm m km ft mi miles"),
+	setOf("kb mb gb tb"), setOf("am pm"), setOf("second minute hour day week month year"), setOf("seconds minutes hours days weeks months years"),
+	setOf("hourly daily weekly monthly quarterly yearly"),
+}
+
 var (
 	negations = setOf("not no never cannot t unable without nothing none")
 	// qualifiers change what an action applies to, or how final it is.
@@ -82,7 +91,7 @@ var (
 		"you we it successfully here just")
 	// padding is what a label may gain without saying anything new.
 	padding = setOf("change changes page new item items address details detail form button link here more now again text field input " +
-		"optional required list my go get view show open enter type select choose step number name info information")
+		"optional required list my go proceed get view show open enter type select choose step number name info information")
 	// joiners bring in a second action, or another target.
 	joiners = setOf("and then another other without instead every else")
 	// selections are states that a selector picks an element by. A locator that drops one stops checking it.
@@ -107,7 +116,22 @@ func BacksOut(all []string) bool { return backwards.in(all) != "" }
 // TellsOfFailure reports whether a message says that something went wrong.
 func TellsOfFailure(text string) bool {
 	all := Split(text)
-	return failures.in(all) != "" || slices.Contains(all, "not") && slices.Contains(all, "could")
+	return failures.in(all) != "" || slices.Contains(all, "not") && setOf("could found").in(all) != ""
+}
+
+// Negates reports whether a text says that something is not so.
+func Negates(text string) bool { return negation(Split(text)) != "" }
+
+// LostClaim returns a word, such as "confirmed", by which a text said how things stand, if it now has none such.
+func LostClaim(old, now string) string {
+	claims := func(word string) bool {
+		return len(word) > 4 && strings.HasSuffix(word, "ed") || slices.Contains(setOf("free unlimited sent paid done complete success ready"), word)
+	}
+	before, after := Split(old), Split(now)
+	if at := slices.IndexFunc(before, claims); at >= 0 && !slices.ContainsFunc(after, claims) && len(Novel(old, now)) == 0 && len(unmatched(before[at:at+1], after)) > 0 {
+		return before[at]
+	}
+	return ""
 }
 
 // LostState returns a state, such as "active", that the old names pick by and the new ones do not.
@@ -156,6 +180,19 @@ var (
 	tones   = []set{setOf("error invalid danger negative red"), setOf("success valid positive green ok"), setOf("warning warn"), setOf("loading busy")}
 	showing = setOf("in show shown open opened visible fade")
 )
+
+// OtherTone returns the words by which old names say error, success or warning, and new ones say something else.
+func OtherTone(old, now []string) (was, is string) {
+	all := append(slices.Clone(tones[:3]), setOf("info"))
+	for _, tone := range all {
+		for _, other := range all {
+			if tone.in(old) != "" && tone.in(now) == "" && other.in(now) != "" && other.in(old) == "" {
+				return tone.in(old), other.in(now)
+			}
+		}
+	}
+	return "", ""
+}
 
 // TellsOfShowing reports the words for a state that says only that an element is on view.
 func TellsOfShowing(state []string) bool { return showing.in(state) != "" }

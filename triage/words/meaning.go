@@ -20,6 +20,7 @@ const (
 	NearMiss           // one letter apart, and no telling which is right
 	OtherAction        // a verb of another kind, or another reach
 	OtherStatus
+	OtherValue // another day, unit or currency
 	OtherNumber
 	Lost
 	Misspelt
@@ -63,6 +64,11 @@ func Compare(old, now string) (change Change, was, is string) {
 	if was, is := numbers(old), numbers(now); was != is && was != "" && is != "" {
 		return OtherNumber, was, is
 	}
+	for _, list := range values {
+		if was, is := list.in(gone), list.in(come); was != "" && is != "" && was+"s" != is && is+"s" != was {
+			return OtherValue, was, is
+		}
+	}
 	if slices.Equal(before, after) || strings.Join(before, "") == strings.Join(after, "") {
 		return Unchanged, "", ""
 	}
@@ -79,7 +85,7 @@ func Compare(old, now string) (change Change, was, is string) {
 	if len(lost)+len(gained) == 0 && len(a) > 0 && joiners.in(come) == "" {
 		return Rephrased, "", ""
 	}
-	if joiner := joiners.in(come); joiner != "" && len(come) > 1 || len(lost) == 0 && len(Without(gained, padding)) > 2 {
+	if joiner := joiners.in(come); joiner != "" && len(come) > 1 || len(lost) == 0 && len(slices.DeleteFunc(Without(gained, padding), Numeric)) > 2 {
 		return OtherAction, "", joiner
 	}
 	if was, is := statuses.in(gone), statuses.in(come); was != "" || is != "" {
@@ -159,7 +165,7 @@ func otherAction(before, after []string) (was, is string) {
 
 var (
 	properName = regexp.MustCompile(`\S+@\S+|\p{Lu}\p{Ll}+`)
-	looseEnd   = regexp.MustCompile(`(?i)([,:#(–—-]|\b(for|to|of|by|from|as|with|at))[\s.!?)]*$`)
+	looseEnd   = regexp.MustCompile(`(?i)([,:#($€£¥–—-]|\b(for|to|of|by|from|as|with|at))[\s.!?)]*$`)
 )
 
 // LostName returns a name, such as a person's, that a text no longer has. A page fills such words in from its data.

@@ -10,7 +10,7 @@ import (
 const synonyms = `
 save store keep apply update|saved updated stored applied changed|delete remove erase trash discard|deleted removed erased
 add create new insert issue raise|added created|send submit dispatch|sent delivered submitted|email e-mail mail
-edit change modify update|copy duplicate clone|search find filter lookup|view show see display open|close dismiss hide
+edit change modify update|copy duplicate clone|search find filter lookup|view show see display open|load show|close dismiss hide
 cancel abort dismiss discard|clear reset|refresh reload|download export|upload import attach|start begin launch|stop end halt
 pause hold suspend|next continue proceed forward|previous prev back|finish done complete submit|complete completed done finished
 ok okay confirm yes|accept approve agree allow|reject decline deny refuse|buy purchase order|pay checkout|login signin logon|logout signout

@@ -44,6 +44,7 @@ func add(s *page.Snapshot, node *html.Node, parent int) *page.Element {
 	}
 	e.Role = cmp.Or(e.Attrs["role"], roles[e.Tag])
 	e.Flags |= map[string]page.Flag{"input": page.Editable}[e.Tag]
+	e.Look = map[string]string{"s": "struck"}[e.Tag]
 	if e.Tag == "li" {
 		e.Look = map[string]string{"ul": "bulleted", "ol": "numbered"}[node.Parent.Data]
 	}

@@ -13,28 +13,68 @@ import (
 	"github.com/darn-dev/darn/triage/words"
 )
 
-// Ending is the page around a test's last action, on the baseline and now. Later steps vouch for the other actions. This
-// one is checked by the test's last assertions alone, which may be content with any toast or any list.
-type Ending struct {
+// Answer is the page around an action, on the baseline and now.
+type Answer struct {
 	OldStep             int
 	OldBefore, OldAfter *page.Snapshot
 	Before              *page.Snapshot
 	After               []*page.Snapshot // each look since, as a toast goes again
 }
 
+func (a Answer) complete() bool {
+	return a.OldBefore != nil && a.OldAfter != nil && a.Before != nil && len(a.After) > 0 && a.OldBefore.URL == a.OldAfter.URL
+}
+
+// news returns the texts that an action brought up, and not those of a control that only changed its label.
+func news(before *page.Snapshot, after ...*page.Snapshot) (all []string) {
+	shown := textsOf(before)
+	for _, later := range after {
+		for _, e := range textsOf(later).all {
+			relabelled := operable(e) && slices.ContainsFunc(before.ByID(e.ID), func(then *page.Element) bool { return then.Is(page.Visible) && then.Tag == e.Tag })
+			if shown.count[e.Own] == 0 && !relabelled && len(telling(e.Own)) > 0 {
+				all, shown.count[e.Own] = append(all, e.Own), 1
+			}
+		}
+	}
+	return all
+}
+
+// bringsNews reports whether on the baseline the step brought up enough to know its control by.
+func (scene Scene) bringsNews() bool {
+	if scene.Before == nil || scene.Later == nil {
+		return false
+	}
+	later := scene.Later()
+	return later != nil && later.URL == scene.Before.Page.URL && len(telling(news(scene.Before.Page, later)...)) > 2
+}
+
+// echoed returns a text that the action brought up, if it brought up most of what it did on the baseline.
+func (a Answer) echoed() string {
+	if !a.complete() {
+		return ""
+	}
+	was, is := telling(news(a.OldBefore, a.OldAfter)...), news(a.Before, a.After...)
+	if len(is) == 0 || words.Covers(telling(is...), was) < 0.75 || words.Covers(was, telling(is...)) < 0.5 {
+		return ""
+	}
+	return is[0]
+}
+
 // EndsOtherwise reports whether the page has yet to answer the last action as the baseline's did.
 func (run Run) EndsOtherwise() bool { return len(run.endingLapses()) > 0 }
 
+// endingLapses compares the answers to the last action. Later steps vouch for the others. This one is checked by the
+// test's last assertions alone, which may be content with any toast or any list.
 func (run Run) endingLapses() (lapses []lapse) {
 	e := run.Ending
-	if e.OldBefore == nil || e.OldAfter == nil || e.Before == nil || len(e.After) == 0 || e.OldBefore.URL != e.OldAfter.URL || len(run.suspects(e.OldStep)) == 0 {
+	if !e.complete() || len(run.suspects(e.OldStep)) == 0 {
 		return nil
 	}
 	c := change{textsOf(e.OldBefore), textsOf(e.OldAfter), textsOf(e.Before), textsOf(e.After[len(e.After)-1])}
 	objections := []Objection{c.otherEntries(), c.otherOrder(), c.otherFigure()}
 	// The same write is better evidence than any message about it.
 	if !slices.ContainsFunc(aftermathOf(run.Old, e.OldStep).requests, run.isDeed) {
-		objections = append(objections, run.otherNews(c))
+		objections = append(objections, run.otherNews())
 	}
 	for _, objection := range objections {
 		if objection.Text != "" {
@@ -67,11 +107,6 @@ func textsOf(snapshot *page.Snapshot) texts {
 		}
 	}
 	return t
-}
-
-// beyond returns the texts that another page lacks.
-func (t texts) beyond(other texts) []*page.Element {
-	return slices.DeleteFunc(slices.Clone(t.all), func(e *page.Element) bool { return other.count[e.Own] > 0 })
 }
 
 // change is what an action did to the texts of the page, on the baseline and now. Only what was alike before the action
@@ -179,30 +214,21 @@ func (c change) otherFigure() Objection {
 }
 
 // otherNews objects to an action that brings up something else than on the baseline, as a handler of another control would.
-func (run Run) otherNews(c change) Objection {
+func (run Run) otherNews() Objection {
 	e := run.Ending
-	var shown, brought []string
+	shown := map[string]bool{}
 	for _, snapshot := range e.After {
 		for _, part := range snapshot.Elements {
-			if part.Is(page.Visible) {
-				shown = append(shown, part.Own, part.Label, part.Attrs["placeholder"], part.Attrs["title"])
+			for _, text := range []string{part.Own, part.Label, part.Attrs["placeholder"], part.Attrs["title"]} {
+				shown[text] = shown[text] || part.Is(page.Visible)
 			}
 		}
-		for _, part := range textsOf(snapshot).beyond(c.before) {
-			brought = append(brought, part.Own)
-		}
 	}
-	var news, missed []string
-	for _, part := range c.oldAfter.beyond(c.oldBefore) {
-		relabelled := operable(part) && slices.ContainsFunc(e.OldBefore.ByID(part.ID), func(then *page.Element) bool { return then.Is(page.Visible) })
-		judged := slices.ContainsFunc(run.Repairs, func(r Repair) bool { return r.OldStep > e.OldStep && strings.Contains(r.Was, part.Own) })
-		if relabelled || judged || len(telling(part.Own)) == 0 {
-			continue
-		}
-		if news = append(news, part.Own); !slices.Contains(shown, part.Own) {
-			missed = append(missed, part.Own)
-		}
-	}
+	// What a later step was mended for has been through the guards.
+	expected := slices.DeleteFunc(news(e.OldBefore, e.OldAfter), func(text string) bool {
+		return slices.ContainsFunc(run.Repairs, func(r Repair) bool { return r.OldStep > e.OldStep && strings.Contains(r.Was, text) })
+	})
+	brought, missed := news(e.Before, e.After...), slices.DeleteFunc(slices.Clone(expected), func(text string) bool { return shown[text] })
 	if len(missed) == 0 {
 		return Objection{}
 	}
@@ -212,7 +238,7 @@ func (run Run) otherNews(c change) Objection {
 	const message = 3 // texts at most
 	for _, was := range missed {
 		for _, is := range brought {
-			if len(news) > message || words.Likeness(words.Split(was), words.Split(is)) < 0.3 || slices.Contains(news, is) {
+			if len(expected) > message || words.Likeness(words.Split(was), words.Split(is)) < 0.3 || slices.Contains(expected, is) {
 				continue
 			}
 			switch change, _, _ := words.Compare(was, is); change {
@@ -224,7 +250,7 @@ func (run Run) otherNews(c change) Objection {
 			}
 		}
 	}
-	switch met := words.Covers(telling(slices.Concat(brought, words.Without(news, missed))...), telling(news...)); {
+	switch met := words.Covers(telling(slices.Concat(brought, words.Without(expected, missed))...), telling(expected...)); {
 	case met > 1.0/3:
 		return Objection{}
 	case len(brought) > 0:

@@ -346,7 +346,7 @@ func TestARepairKeepsWhatALocatorChecks(t *testing.T) {
 		{`getByTestId('save')`, wrapped("button", "Save", `class="wide"[[`+"\n"+`  data-testid="save"|]]`), click, `getByRole('button', { name: 'Save' })`},
 		{`getByRole('row', { name: 'Bob' }).getByRole('button', { name: 'Edit', exact: true })`,
 			`<table><tr><td>Ann</td><td><button>Edit[[| Ann]]</button></td></tr><tr><td>Bob</td><td><button>Edit[[| Bob]]</button></td></tr></table>`, click,
-			`getByRole('row', { name: 'Bob' }).getByRole('button', { name: 'Edit' })`},
+			`getByRole('row', { name: 'Bob' }).getByRole('button', { name: 'Edit Bob', exact: true })`},
 		{`getByRole('link', { name: 'Orders' })`, `<nav><a href="/">Home</a><a href="/orders">Orders</a></nav>[[|<footer><a href="/orders">Orders</a></footer>]]`, click,
 			`getByRole('navigation').getByRole('link', { name: 'Orders' })`},
 		{`getByRole('alert')`, `<div role="[[alert|status]]" class="toast">Booking confirmed</div>`, hasText("Booking confirmed"), `getByRole('status')`},

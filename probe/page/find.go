@@ -94,7 +94,7 @@ func (s *Snapshot) filter(scope []*Element, link locator.Link) ([]*Element, bool
 		if text != nil {
 			matches, ok := TextTest(*text, false)
 			known = known && ok
-			keep(wanted, func(e *Element) bool { return matches(e.Text) })
+			keep(wanted, func(e *Element) bool { return matches(e.Full) })
 		}
 	}
 	for wanted, inner := range map[bool]locator.Locator{true: link.Has, false: link.HasNot} {
@@ -131,7 +131,7 @@ func (s *Snapshot) test(link locator.Link) (func(*Element) bool, bool) {
 	case locator.TestID:
 		return attribute(s.TestIDName()), known
 	case locator.ByText:
-		holds := func(e *Element) bool { return text(e.Text) }
+		holds := func(e *Element) bool { return text(e.Full) }
 		return func(e *Element) bool { return holds(e) && !slices.ContainsFunc(e.Kids, holds) }, known
 	case locator.CSS:
 		selector, err := cascadia.Compile(link.Arg.Value)

@@ -2,6 +2,7 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"iter"
@@ -55,6 +56,8 @@ type Element struct {
 	Kids  []*Element `json:"-"`
 	Text  string     `json:"-"` // what a reader sees in it
 	Own   string     `json:"-"` // its text apart from its children's
+	Full  string     `json:"-"` // its text as a locator reads it, with the names of icons that a font draws
+	Icon  string     `json:"-"` // the name of the icon that it shows in place of any text
 }
 
 // Snapshot holds a document's elements in document order.
@@ -100,18 +103,41 @@ func (s *Snapshot) Link() error {
 }
 
 func (e *Element) gatherText() {
+	e.Icon = ""
 	if len(e.Kids) == 0 {
-		e.Text = strings.TrimSpace(e.Lead)
+		e.Full = strings.TrimSpace(e.Lead)
+		if e.Text = e.Full; e.Full == "" {
+			e.Icon = e.ownIcon()
+		} else if e.isLigature() {
+			e.Text, e.Icon = "", e.Full
+		}
 		e.Own = e.Text
 		return
 	}
 	e.End = e.Kids[len(e.Kids)-1].End
-	text, own := []byte(e.Lead), []byte(e.Lead)
+	own := []byte(e.Lead)
+	for _, kid := range e.Kids {
+		if len(own) < maxText {
+			own = append(append(own, ' '), kid.Tail...)
+		}
+	}
+	e.Own, e.Text = Squash(string(own)), e.join(func(kid *Element) string { return kid.Text })
+	if e.Full = e.Text; slices.ContainsFunc(e.Kids, func(kid *Element) bool { return len(kid.Full) != len(kid.Text) }) {
+		e.Full = e.join(func(kid *Element) string { return kid.Full })
+	}
+	if e.Text == "" {
+		e.Icon = cmp.Or(e.innerIcon(), e.ownIcon())
+	}
+}
+
+// join puts an element's text together from its children's.
+func (e *Element) join(textOf func(*Element) string) string {
+	text := []byte(e.Lead)
 	for _, kid := range e.Kids {
 		if len(text) > maxText {
 			break
 		}
-		shown := kid.Text
+		shown := textOf(kid)
 		if e.Is(Visible) && !kid.Is(Visible) && kid.Is(Unspoken) {
 			shown = ""
 		}
@@ -119,10 +145,8 @@ func (e *Element) gatherText() {
 			shown = " " + shown + " "
 		}
 		text = append(append(text, shown...), kid.Tail...)
-		own = append(append(own, ' '), kid.Tail...)
 	}
-	e.Text = Squash(strings.ToValidUTF8(string(text[:min(len(text), maxText)]), ""))
-	e.Own = Squash(string(own))
+	return Squash(strings.ToValidUTF8(string(text[:min(len(text), maxText)]), ""))
 }
 
 // Squash trims text and folds its white space.
@@ -163,8 +187,8 @@ func (s *Snapshot) Digest() uint64 {
 	}
 	write(s.URL)
 	for _, e := range s.Elements {
-		if e.Is(Visible) && (e.Own != "" || e.Role != "") {
-			write(e.Tag, e.Own, e.Name, e.Look, string(rune(e.Flags&(Checked|Disabled))), e.Attrs["src"])
+		if e.Is(Visible) && (e.Own != "" || e.Role != "" || e.Icon != "") {
+			write(e.Tag, e.Own, e.Icon, e.Name, e.Look, string(rune(e.Flags&(Checked|Disabled))), e.Attrs["src"])
 			for _, state := range ariaStates {
 				write(e.Attrs["aria-"+state])
 			}
@@ -198,6 +222,12 @@ func (e *Element) Closest(roles ...string) *Element {
 		}
 	}
 	return nil
+}
+
+// Speck reports an element too small to see or click, such as a rule or a text for screen readers. A field may be
+// shrunk so, behind a drawn one.
+func (e *Element) Speck() bool {
+	return min(e.Box[2], e.Box[3]) <= 1 && e.Is(Visible) && e.Box[2]+e.Box[3] > 0 && !e.Control()
 }
 
 // Classes returns the element's class names.
@@ -261,6 +291,9 @@ func (e *Element) String() string {
 	}
 	if words := e.Wording(); words != "" {
 		return kind + " " + Quote(words)
+	}
+	if e.Icon != "" {
+		return kind + " with the icon " + Quote(e.Icon)
 	}
 	return "unnamed " + kind
 }

@@ -51,7 +51,7 @@ func marks(snapshot *page.Snapshot, e *page.Element, hints []string) []selector 
 				if stem := words.ModuleStem(class); stem != "" {
 					add(`[class*="`+stem+`"]`, 3.4, false)
 				} else if plainName.MatchString(class) && !words.Generated(class) && !utility.MatchString(class) {
-					add("."+class, 3, false)
+					add("."+class, 3+2*match.OneIf(counted.MatchString(class) && words.Covers(hints, words.SplitName(class)) < 1), false) // a level or a position
 				}
 			}
 		case value == "" || len(value) > 60 || !plainName.MatchString(name):

@@ -35,10 +35,11 @@ const (
 // writer proposes replacements for one link.
 type writer struct {
 	Request
-	old    locator.Link
-	hints  []string
-	around bool           // the link is for a container of the step's element
-	anew   []locator.Link // the old link with its condition written anew, best first
+	old      locator.Link
+	hints    []string
+	rowTexts []string       // the texts by which earlier links pick the row
+	around   bool           // the link is for a container of the step's element
+	anew     []locator.Link // the old link with its condition written anew, best first
 }
 
 func (w writer) rank(method locator.Method) float64 {
@@ -127,6 +128,7 @@ func (w writer) semantic(e *page.Element) []option {
 		// Where the old link named a control, unrelated text on a bare element is what that control holds.
 		isValue := w.old.Name != nil && e.Role == "" && words.Likeness(words.Split(text), words.Split(wording)) == 0
 		for i, variant := range w.variants(text, e.Text) {
+			ofRow := slices.ContainsFunc(w.rowTexts, func(row string) bool { return strings.Contains(variant, row) })
 			for j, exact := range []bool{w.old.Exact, true} {
 				exact = exact && (j == 1 || variant == text || !words.HasNumber(text)) // a count comes and goes
 				if l := link(variant); j == 0 && (!exact || variant == text) || !w.old.Exact && variant == text && j == 1 {
@@ -135,7 +137,7 @@ func (w writer) semantic(e *page.Element) []option {
 					if w.KeepKind && w.old.Method != locator.CSS && !words.Same(text, wording) && slices.ContainsFunc([]string{e.Name, e.Label, around.Attrs["title"]}, func(name string) bool { return words.Same(name, wording) }) {
 						rank += 7 * step // the old words are still there, under another attribute
 					}
-					all = append(all, option{locator.Locator{l}, rank + lastResort*match.OneIf(isData && !worded || isValue), true})
+					all = append(all, option{locator.Locator{l}, rank + lastResort*match.OneIf((isData || ofRow) && !worded || isValue), true})
 				}
 			}
 		}
@@ -162,7 +164,7 @@ func (w writer) semantic(e *page.Element) []option {
 		}
 	}
 	for method, text := range map[locator.Method]string{
-		locator.Label: e.Label, locator.Placeholder: e.Attrs["placeholder"], locator.AltText: e.Attrs["alt"], locator.Title: e.Attrs["title"], locator.ByText: e.Text,
+		locator.Label: e.Label, locator.Placeholder: e.Attrs["placeholder"], locator.AltText: e.Attrs["alt"], locator.Title: e.Attrs["title"], locator.ByText: cmp.Or(e.Text, e.Full),
 	} {
 		isData := method == locator.ByText && !e.Control() && !e.Is(page.Pointer)
 		// The text around a control, such as a dropdown's, is its value.
@@ -223,6 +225,12 @@ func (w writer) variants(text, shown string) []string {
 	if w.old.Name != nil && !w.old.Name.Regex && !w.old.Exact {
 		add(w.old.Name.Value) // where only the role has changed, so does only the role
 	}
+	for _, row := range w.rowTexts {
+		if rest := strings.Trim(strings.Replace(text, row, "", 1), " -:,"); rest != text && !words.HasNumber(rest) {
+			add(rest) // "Remove" serves every row, and "Remove Ann" one
+		}
+	}
+	add(strings.Join(slices.DeleteFunc(strings.Fields(strings.Trim(text, " *:")), isSign), " "))
 	add(strings.Trim(text, " *:"))
 	add(text)
 	add(strings.TrimFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
@@ -239,6 +247,11 @@ func (w writer) variants(text, shown string) []string {
 		add(value)
 	}
 	return all
+}
+
+// isSign reports an ornament in a label, such as the arrow in "‹ Back".
+func isSign(word string) bool {
+	return !strings.ContainsFunc(word, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '&' })
 }
 
 // usable rules out what would not read as a name: long texts, and the glyphs of icon fonts.

@@ -282,6 +282,11 @@ func (s *search) options(from, to int) []option {
 		w.hints = append(w.hints, key)
 	}
 	w.anew = w.reconditioned()
+	for _, link := range s.Chain[:from] {
+		if condition := verdict.Condition(link); len(condition) == 1 && condition[0].Method == locator.ByText && len(condition[0].Arg.Value) > 2 {
+			w.rowTexts = append(w.rowTexts, condition[0].Arg.Value)
+		}
+	}
 	rest := s.Chain[to:]
 	last := !rest.Descends()
 	w.around = !last
@@ -300,7 +305,7 @@ func (s *search) options(from, to int) []option {
 		// Another container will do for the one that the link meant, but hardly for a row.
 		detour := match.OneIf(!last && i > 0 && len(s.Finding.Scope) > 0) * (2 + 8*match.OneIf(match.Record(subjects[0]) == subjects[0]))
 		for _, o := range w.options(e) {
-			o.rank += float64(i)*0.15 + detour*step
+			o.rank += float64(i)*0.15 + detour*step + 2*match.OneIf(last && subjects[0].Control() && !e.Control())
 			// An index is worth losing, except where the test checks what comes first.
 			if slices.ContainsFunc(s.Chain[from:to], locator.Link.Positional) {
 				o.rank += 8*step*match.OneIf(!s.Call.Acts() && len(match.Series(cmp.Or(match.Record(e), e))) > 1) - 1

@@ -3,6 +3,7 @@ package fediff
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/darn-dev/darn/triage/store"
 	"github.com/darn-dev/darn/triage/words"
@@ -62,6 +63,42 @@ func (b *block) swapsFor(old string, swaps []Swap) []Swap {
 		}
 	}
 	return swaps
+}
+
+var dependency = regexp.MustCompile(`^"([^"]+)":\s*"[~^]?(\d+)\.`)
+
+// Upgrade returns a hunk that shows a library's move to another major version: in package.json, or as one of the components
+// with its prefix goes from the diff altogether while others come.
+func (d *Diff) Upgrade(prefix string) *store.Hunk {
+	if d == nil {
+		return nil
+	}
+	own := func(p *piece) bool { return strings.HasPrefix(p.component(), prefix+"-") }
+	added := map[string]bool{}
+	for _, b := range d.blocks {
+		for _, p := range b.added {
+			added[p.component()] = true
+		}
+	}
+	for _, b := range d.blocks {
+		for _, old := range b.removed {
+			was := dependency.FindStringSubmatch(old.text)
+			bumped := was != nil && strings.HasSuffix(b.file, "package.json") && slices.ContainsFunc(b.added, func(p *piece) bool {
+				is := dependency.FindStringSubmatch(p.text)
+				return is != nil && is[1] == was[1] && is[2] != was[2] && abbreviates(prefix, was[1])
+			})
+			if bumped || own(old) && !added[old.component()] && slices.ContainsFunc(b.added, own) {
+				return b.quote(0)
+			}
+		}
+	}
+	return nil
+}
+
+// abbreviates reports whether a prefix could be short for a package, as vjs is for video.js.
+func abbreviates(prefix, name string) bool {
+	// The prefix is letters and digits, which stand for themselves.
+	return regexp.MustCompile(`(?i)\b` + strings.Join(strings.Split(prefix, ""), ".*")).MatchString(name)
 }
 
 // Shows reports whether a text is written in any line of the diff, changed or not.

@@ -151,7 +151,11 @@ func (in Intent) Fit(units *Units, e *page.Element) Fit {
 	own := Vocabulary(units, e)
 	var total mean
 	if in.Wording != "" {
-		for _, wording := range units.Wordings(e) {
+		wordings := units.Wordings(e)
+		if e.Text == "" && e.Full != "" {
+			wordings = append(wordings, e.Full) // a test may look for an icon by its name
+		}
+		for _, wording := range wordings {
 			if likeness := words.Likeness(words.Split(in.Wording), words.Split(wording)); likeness > fit.Words {
 				fit.Words, fit.Wording = likeness, wording
 			}

@@ -18,6 +18,7 @@ type Match struct {
 	Classes float64
 	Near    float64 // the same neighbours
 	Around  float64 // the same containers
+	Icons   Agreement
 	// Identifier is an id, test id, field name or link target that both have and few others do.
 	Identifier string
 
@@ -50,9 +51,17 @@ func (p *Pairing) compare(old, now *page.Element, containers bool) Match {
 	var total mean
 
 	m.Words = wordingLikeness(a.wordings, b.wordings)
-	if len(a.wordings) > 0 && len(b.wordings) > 0 {
+	if len(a.wordings) == 0 {
+		m.Icons = p.icons(old, now)
+	}
+	switch {
+	case len(a.wordings) > 0 && len(b.wordings) > 0:
 		total.add(4, m.Words)
-	} else if len(a.wordings)+len(b.wordings) > 0 {
+	case m.Icons != NoIcon:
+		total.add(3, OneIf(m.Icons == SameIcon))
+	case len(a.wordings) == 0 && now.Text == "" && len(b.wordings) > 0:
+		total.add(0.5, 0) // an icon may well gain a label
+	case len(a.wordings)+len(b.wordings) > 0:
 		total.add(2, 0)
 	}
 
@@ -87,7 +96,7 @@ func (p *Pairing) compare(old, now *page.Element, containers bool) Match {
 		total.add(1.5, m.Around)
 	}
 	m.Score = total.sum / total.weight
-	if old.Is(page.Visible) != now.Is(page.Visible) {
+	if old.Is(page.Visible) != now.Is(page.Visible) || old.Speck() != now.Speck() {
 		m.Score *= 0.75
 	}
 	return m

@@ -21,6 +21,8 @@ type traits struct {
 	sibling  int        // among the siblings with its tag
 	near     []neighbour
 	nearSet  bool
+	icon     icon
+	iconSet  bool
 }
 
 // side is one of the two pages.

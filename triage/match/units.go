@@ -57,6 +57,15 @@ func (u *Units) Members(e *page.Element) []*page.Element {
 	return members
 }
 
+// Control returns the control in e's unit, or else e.
+func (u *Units) Control(e *page.Element) *page.Element {
+	members := u.Members(e)
+	if at := slices.IndexFunc(members, func(m *page.Element) bool { return m.Control() && m.Cover == 0 && m.Is(page.Visible) }); at >= 0 && !e.Control() {
+		return members[at]
+	}
+	return e
+}
+
 // Wordings returns each text by which a user could know the element, its name first.
 func (u *Units) Wordings(e *page.Element) []string {
 	all := []string{e.Name, e.Attrs["placeholder"], e.Attrs["title"], e.Attrs["alt"]}

@@ -30,6 +30,7 @@ func (w *watch) noteRepair(f verdict.Finding, breaks []*Break) {
 	if w.needsEcho = f.NeedsEcho; f.NeedsEcho {
 		r.Echo = &verdict.Answer{} // until the page has given one
 	}
+	r.Fills = w.fills(f.Targets[0])
 	if f.Was != nil {
 		r.Was = f.Was.Text
 	}
@@ -42,6 +43,20 @@ func (w *watch) noteRepair(f verdict.Finding, breaks []*Break) {
 		w.repairs = append(w.repairs, r)
 	})
 }
+
+// fills returns the names of the field to which the step gives a value. An option's is the dropdown that the action
+// before it opened.
+func (w *watch) fills(e *page.Element) (names []string) {
+	switch {
+	case w.step.Points() && e.Closest("option") != nil:
+		w.with(func() { names = w.field })
+	case w.step.Typed() != "" || w.step.Method == "selectOption" && w.step.Value != "":
+		names = fieldNames(e)
+	}
+	return names
+}
+
+func fieldNames(e *page.Element) []string { return []string{e.Attrs["name"], e.Attrs["id"], e.Label} }
 
 // needed returns the edits without which the step would find nothing. An edit may also bear on a link that still works.
 func (w *watch) needed(breaks []*Break) (ids []string) {
@@ -110,8 +125,14 @@ func (w *watch) noteEffects() {
 		reply = &verdict.Answer{OldStep: w.oldIndex, OldBefore: before.Page, Before: w.sighting.Page}
 	}
 	w.with(func() {
+		if found := w.sighting.Found(); len(found) > 0 {
+			w.field = fieldNames(found[0])
+		}
 		if w.previous, w.reply = w.sighting.Page, reply; before != nil {
 			w.keys.Note(*before, w.sighting)
+			if w.visit == nil || w.visit.OldBefore.URL != before.Page.URL {
+				w.visit = reply
+			}
 		}
 	})
 	if w.needsEcho && reply != nil {
@@ -138,7 +159,8 @@ func (a *attempt) run() verdict.Run {
 		run.Repairs = append(run.Repairs, r.Repair)
 	}
 	if a.endsWithReply() {
-		run.Ending = *a.reply
+		run.Ending, run.Visit = *a.reply, *a.visit
+		run.Visit.OldAfter, run.Visit.After = a.reply.OldAfter, a.reply.After
 	}
 	return run
 }

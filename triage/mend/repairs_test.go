@@ -303,12 +303,39 @@ func TestNoRepairAcceptsBrokenContents(t *testing.T) {
 	}
 }
 
-func TestARowMayBecomeACard(t *testing.T) {
+func TestWhatOnlyABaselineShows(t *testing.T) {
 	const people = `[[<table><tr><td>Ann</td><td><button>Edit</button></td></tr><tr><td>Bob</td><td><button>Edit</button></td></tr></table>|` +
 		`<ul><li><b>Ann</b><button>Edit</button></li><li><b>Bob</b><button>Edit</button></li></ul>]]`
-	mended, f := repair(t, "a baseline", `getByRole('row', { name: 'Bob' }).getByRole('button', { name: 'Edit' })`, people, click)
-	if mended != `getByRole('listitem').filter({ hasText: 'Bob' }).getByRole('button', { name: 'Edit' })` {
-		t.Errorf("it becomes %q: %s", mended, f.Reason())
+	const chip = `<div class="chip">[[<span class="cross">×</span>|]]<b>%s</b>[[|<button class="chip-remove" aria-label="Remove %[1]s"><svg></svg></button>]]</div>`
+	const pager = `<div class="pager"><button [[|aria-label="Previous month"]]>[[<i class="material-icons">chevron_left</i>|]]</button><b>March</b>` +
+		`<button [[|aria-label="%s"]]>[[<i class="material-icons">chevron_right</i>|]]</button></div>`
+	for _, c := range []struct{ written, body, want string }{
+		{`getByRole('row', { name: 'Bob' }).getByRole('button', { name: 'Edit' })`, people, `getByRole('listitem').filter({ hasText: 'Bob' }).getByRole('button', { name: 'Edit' })`},
+		{`locator('.chip', { hasText: 'Lounge' }).locator('.cross')`, "<div>" + fmt.Sprintf(chip, "Breakfast") + fmt.Sprintf(chip, "Lounge") + "</div>",
+			`locator('.chip', { hasText: 'Lounge' }).getByRole('button', { name: 'Remove' })`},
+		{`getByText('chevron_right')`, fmt.Sprintf(pager, "Next month"), `getByRole('button', { name: 'Next month' })`},
+		{`getByText('chevron_right')`, fmt.Sprintf(pager, "Print"), ""},
+		{`locator('.fa-trash')`, `<p>Draft <button><i class="[[fa fa-trash|mdi mdi-pencil]]"></i></button></p>`, ""},
+		{`locator('aside').getByRole('link', { name: 'Orders' })`, `[[<aside role="complementary">|<nav>]]<a href="/">Home</a><a href="/orders">Orders</a>[[</aside>|</nav>]]`,
+			`getByRole('navigation').getByRole('link', { name: 'Orders' })`},
+	} {
+		if mended, f := repair(t, "a baseline", c.written, c.body, click); mended != c.want {
+			t.Errorf("%s becomes %q, want %q: %s", c.written, mended, c.want, f.Reason())
+		}
+	}
+}
+
+func TestALibrarysClassFollowsItsUpgrade(t *testing.T) {
+	const widgets = `<div class="ui-app ui-card ui-sheet ui-list ui-menu ui-bar"><b class="ui-chip">Two</b><b class="[[ui-table__footer__count|ui-footer__count]]">1-5 of 8</b></div>`
+	chain := locator.Locator{locator.Select(".ui-table__footer__count")}
+	call := hasText("1-5 of 8")
+	call.Links = chain
+	for bumped, want := range map[string]store.Verdict{"ui-kit": store.Rot, "lodash": store.Doubtful} {
+		scene := verdict.Scene{Call: call, Chain: chain, Sighting: verdict.Sighting{Page: pagetest.Of(version(widgets, "$2", "")), Matches: [][]*page.Element{nil}}}
+		scene.Diff, _ = fediff.Parse([]byte(udiff.Unified("a/package.json", "b/package.json", `"`+bumped+`": "^1.5.2",`+"\n", `"`+bumped+`": "^2.7.0",`+"\n")))
+		if f := verdict.Judge(scene)[0]; f.Verdict() != want {
+			t.Errorf("with a new %s: %s, want %s: %s", bumped, f.Verdict(), want, f.Reason())
+		}
 	}
 }
 

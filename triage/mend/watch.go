@@ -180,6 +180,10 @@ func (w *watch) through(ctx context.Context, chain locator.Locator, used []*Brea
 		scene := w.scene(ctx, chain, w.sighting)
 		f := verdict.Check(scene)
 		if f.Guarded() && !w.mender.decidedByPerson(used) {
+			// The edit may only have been too loose for this use.
+			if a := w.solve(ctx, scene, verdict.Judge(scene), used); a.acceptable() && !slices.Equal(a.finding().Targets, found) {
+				return w.goOn(ctx, a)
+			}
 			ids, _ := w.mender.toWithhold(repair{proposals: idsOf(used), needed: w.needed(used)})
 			w.withhold(ctx, scene, f, ids...)
 			return probe.Word{Stop: f.Reason()}

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -24,7 +25,11 @@ const (
 func byBaseline(scene Scene) []Finding {
 	pairing := match.Pair(scene.Before.Page, scene.Page)
 	was := scene.Before.Found()[0]
-	ranked := pairing.Rank(was, eligible(scene.Call))
+	// A click on an icon was for the button around it.
+	if scene.Call.Points() && was.Icon != "" {
+		was = pairing.Old().Control(was)
+	}
+	ranked := inOwnRecord(pairing, pairing.Rank(was, eligible(scene.Call)), eligible(scene.Call))
 	var findings []Finding
 	for _, m := range ranked {
 		if m.TakenBy == nil && m.Score >= plausible && len(findings) < mostAlikes {
@@ -39,7 +44,8 @@ func byBaseline(scene Scene) []Finding {
 }
 
 func unlike(old, now *page.Element) bool {
-	return match.Kinship(old, now) < 0.5 && words.Likeness(words.Split(old.Wording()), words.Split(now.Wording())) < 0.3
+	lostAll := old.Control() && old.Name != "" && !now.Control() && now.Wording() == ""
+	return lostAll || match.Kinship(old, now) < 0.5 && words.Likeness(words.Split(old.Wording()), words.Split(now.Wording())) < 0.3
 }
 
 func (scene Scene) gone(was *page.Element, ranked []match.Match) Finding {
@@ -66,6 +72,9 @@ func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
 	} else if m.Words >= 0.5 {
 		f.credit(m.Words, "its wording is close to %s", page.Quote(m.Old.Wording()))
 	}
+	if m.Icons == match.SameIcon {
+		f.credit(1.5, "it stands for the same icon, %s", page.Quote(cmp.Or(m.Old.Icon, m.Old.Text, pairing.Old().Top(m.Old).Icon)))
+	}
 	if m.Identifier != "" {
 		f.credit(2, "it keeps the identifier %s", page.Quote(m.Identifier))
 	}
@@ -80,7 +89,7 @@ func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
 	}
 	change, _, _ := words.Compare(m.Old.Wording(), m.New.Wording())
 	synonym := !shared && change == words.Rephrased && len(words.Novel(m.Old.Wording(), m.New.Wording())) == 0 && m.Words >= 0.6 && m.Kind >= 0.5
-	f.Firm = synonym || shared || m.Identifier != "" || supported || shows
+	f.Firm = synonym || shared || m.Icons == match.SameIcon && placed || m.Identifier != "" || supported || shows
 	if m.Margin >= 0.15 {
 		f.credit(0.8, "no other element that is new or unclaimed comes close")
 	}
@@ -88,13 +97,15 @@ func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
 	switch {
 	case m.Margin < 0:
 		f.object(Doubt, "the %s is a closer match", m.Rival)
-	case m.Rival != nil && m.Margin < clearLead && (!f.Firm || m.Margin < clearLead/3):
+	case m.Rival != nil && m.Margin < clearLead && (!m.Rival.Holds(m.New) || m.New.Wording() != "") && (!f.Firm || m.Margin < clearLead/3):
 		f.object(Doubt, "the %s%s is as likely", m.Rival, where(m.Rival))
 	case m.Rival != nil && !shared && m.Identifier == "" && m.Words > 0.4 && !pairing.New().Together(m.Rival, m.New) &&
 		m.Rival.Role == m.New.Role && m.Rival.Up == m.New.Up && pairing.Compare(m.Old, m.Rival).Words > m.Words-0.05:
 		f.object(Doubt, "the %s is new too, and resembles the old one just as much", m.Rival)
 	case !f.Firm && !placed && m.Words < 0.5:
 		f.object(Doubt, "neither its wording nor its place is that of the old %s", m.Old)
+	case m.Icons == match.OtherIcon && m.Identifier == "":
+		f.object(Doubt, "it stands for something else than the old %s", m.Old)
 	case !f.Firm && !scene.Checkable && otherIcon(pairing.New(), m):
 		f.object(Thin, "it has no name, and lacks the class that told the old one from those beside it")
 	case !f.Firm && (!placed || m.Score < enough-0.05), m.Score < enough && !placed:
@@ -116,6 +127,12 @@ func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
 	}
 	if scene.Call.ChecksText() && m.Old.Text != m.New.Text && len(scene.Trouble) > 0 {
 		f.object(Broken, "the %s shows %s where it showed %s, and %s", kind(m.New), page.Quote(m.New.Text), page.Quote(m.Old.Text), scene.Trouble[0])
+	}
+	// A wrapper may match best, and the click is still for the control in it.
+	if scene.Call.Points() && (!operable(m.New) || m.New.Wording() == "") {
+		if control := pairing.New().Control(m.New); control != m.New {
+			f.Targets[0], f.Claim = control, claim(m.Old, control)
+		}
 	}
 	scene.guardStep(&f)
 	return f

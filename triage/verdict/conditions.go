@@ -108,7 +108,7 @@ func (scene Scene) guardHas(f *Finding, pairing *match.Pairing, m match.Match, o
 
 func (scene Scene) guardHasText(f *Finding, pairing *match.Pairing, m match.Match, scope *page.Element, condition locator.Locator) {
 	test, _ := page.TextTest(condition[0].Arg, false)
-	meets := func(e *page.Element) bool { return test(e.Text) || test(e.Name) }
+	meets := func(e *page.Element) bool { return test(e.Full) || test(e.Name) }
 	old := scope // a selector may ask for the text further out than its last part
 	for old != nil && !meets(old) {
 		old = old.Up

@@ -164,6 +164,9 @@ func TestALapseHoldsBackTheEditThatIsMissedLeast(t *testing.T) {
 
 func TestTheLastActionHasToEndAsOnTheBaseline(t *testing.T) {
 	toast := func(text string) string { return `<div role="status">` + text + `</div>` }
+	fares := func(first, second string) string {
+		return fmt.Sprintf(`<div class="guest"><h2>Ailsa</h2><b>%s</b></div><div class="guest"><h2>Rory</h2><b>%s</b></div>`, first, second)
+	}
 	all := rows("Rent", "Power", "Water")
 	for _, c := range []struct{ before, was, is, want string }{
 		{all, rows("Power"), rows("Power"), ""},
@@ -174,6 +177,10 @@ func TestTheLastActionHasToEndAsOnTheBaseline(t *testing.T) {
 		{all, rows("Power", "Rent", "Water"), all, `puts "Rent" where`},
 		{"<p>Basket (0)</p>", "<p>Basket (1)</p>", "<p>Basket (2)</p>", `leads to "Basket (2)"`},
 		{"<p>Total <b>$0</b></p>", "<p>Total <b>$40</b></p>", "<p>Total <b>$0</b></p>", `leads to "Total $0"`},
+		{fares("Adult", "Adult"), fares("Adult", "Child"), fares("Adult", "Child"), ""},
+		{fares("Adult", "Adult"), fares("Adult", "Child"), fares("Child", "Adult"), `puts "Child" beside "Ailsa", and the baseline put it beside "Rory"`},
+		{"<b>0:00</b><b>2:00</b>", "<b>0:42</b><b>2:00</b>", "<b>0:44</b><b>2:00</b>", ""},
+		{"<b>0:00</b><b>2:00</b>", "<b>0:42</b><b>2:00</b>", "<b>0:01</b><b>2:00</b>", `does not lead to "0:42"`},
 		{"<p>Played 0:00</p>", "<p>Played 0:01</p>", "<p>Played 0:02</p>", ""},
 		{"", toast("Link copied"), toast("The link has been copied"), ""},
 		{"", toast("Order 4821 placed"), toast("Order 4906 placed"), ""},
@@ -190,5 +197,16 @@ func TestTheLastActionHasToEndAsOnTheBaseline(t *testing.T) {
 		}
 		ending := verdict.Answer{OldStep: 1, OldBefore: pagetest.Of(c.before), OldAfter: pagetest.Of(c.was), Before: pagetest.Of(c.before), After: []*page.Snapshot{pagetest.Of(c.is)}}
 		objects(t, c.is, verdict.Run{Old: trail(), Now: trail(), Repairs: []verdict.Repair{saving}, Ending: ending}, c.want)
+	}
+}
+
+func TestWithoutABaselineAChosenValueHasToBeSentOn(t *testing.T) {
+	choosing := verdict.Repair{OldStep: -1, Subject: `option "Norway"`, Fills: []string{"", "country", "Billing country"}}
+	for want, fields := range map[string]map[string]string{
+		"":                       {"country": "NO", "note": "", "shipping.country": ""},
+		`with "countryId" as ""`: {"countryId": "", "email": "a@example.com"},
+		`with "seats" as "NaN"`:  {"country": "NO", "seats": "NaN"},
+	} {
+		objects(t, want, verdict.Run{Now: ticksAndSaves(fields), Repairs: []verdict.Repair{choosing}}, want)
 	}
 }

@@ -243,5 +243,5 @@ func (scene Scene) shows(e *page.Element) bool {
 	expected := scene.Call.Texts[0]
 	text := locator.Text{Value: cmp.Or(expected.Pattern, expected.String), Regex: expected.Pattern != "", Flags: expected.Flags}
 	matches, _ := page.TextTest(text, !expected.Substring)
-	return matches(e.Text)
+	return matches(e.Full)
 }

@@ -132,71 +132,6 @@ func drawn(e *page.Element) string {
 	return e.Look
 }
 
-// guardRecord checks that a candidate lies in the same row or card, and is not its twin in another.
-func guardRecord(f *Finding, pairing *match.Pairing, m match.Match) {
-	record, marks := distinguish(pairing.Old(), m.Old)
-	if len(marks) == 0 {
-		return
-	}
-	// The new record is the widest container that holds no twin of the candidate.
-	holder := m.New
-	for holder.Up != nil && holder != match.Record(m.New.Up) && len(holder.Text) < 2*len(record.Text)+20 && twinIn(pairing.New(), holder.Up, m.New) == nil {
-		holder = holder.Up
-	}
-	have := words.Split(holder.Text + " " + holder.Name)
-	if kept := 1 - float64(len(words.Without(marks, have)))/float64(len(marks)); kept < 0.5 {
-		f.object(Broken, "the %s for %s is gone, and the one that is left belongs to %s", m.Old, page.Quote(record.Text), page.Quote(holder.Text))
-	} else {
-		f.credit(1, "it lies in the same row")
-	}
-}
-
-// distinguish returns the record around an element, and the words that tell it from the records beside it.
-func distinguish(units *match.Units, e *page.Element) (*page.Element, []string) {
-	record := match.Record(units.Top(e).Up)
-	if record == nil {
-		// A card has no role, and shows itself by repeating.
-		for at := units.Top(e).Up; at != nil && at.Up != nil && e.Depth-at.Depth < 7; at = at.Up {
-			if twin := twinIn(units, at.Up, e); twin != nil {
-				if twinIn(units, at, e) == nil {
-					record = at
-				}
-				break
-			}
-		}
-	}
-	if record == nil || len(record.Text) > 300 {
-		return nil, nil
-	}
-	marks := words.Without(words.Split(record.Text), words.Split(e.Text))
-	if peers := match.Peers(record); len(peers) > 1 {
-		marks = slices.DeleteFunc(marks, func(word string) bool {
-			shared := 0
-			for _, peer := range peers[:min(len(peers), 30)] {
-				if peer != record && slices.Contains(words.Split(peer.Text), word) {
-					shared++
-				}
-			}
-			return shared > 0 && shared*4 >= min(len(peers), 30)-1
-		})
-	}
-	// Numbers are often generated afresh for each run, so they count only where nothing else tells rows apart.
-	if named := slices.DeleteFunc(slices.Clone(marks), words.Numeric); len(named) > 0 {
-		return record, named
-	}
-	return record, marks
-}
-
-func twinIn(units *match.Units, container, e *page.Element) *page.Element {
-	for _, other := range units.Page.Below(container) {
-		if other.Tag == e.Tag && other.Is(page.Visible) && !units.Together(other, e) && other.Role == e.Role &&
-			other.Wording() == e.Wording() && (e.Wording() != "" || other.Attrs["class"] == e.Attrs["class"]) {
-			return other
-		}
-	}
-	return nil
-}
-
 func guardSurroundings(f *Finding, old, now *page.Element) {
 	inDialog := func(e *page.Element) bool {
 		for at := range e.Upwards() {
@@ -214,8 +149,8 @@ func guardSurroundings(f *Finding, old, now *page.Element) {
 	if was == nil || is == nil || was.Role == is.Role {
 		return
 	}
-	// Wrapping a pager in a nav moves nothing.
-	if now.Closest(was.Role) == nil && old.Closest(is.Role) == nil {
+	// Wrapping a pager in a nav moves nothing, and nor does another tag for the same sidebar.
+	if words.Likeness(words.Split(was.Text), words.Split(is.Text)) < 0.8 && now.Closest(was.Role) == nil && old.Closest(is.Role) == nil {
 		f.object(Doubt, "it lies%s, and the old one lay in the %s", strings.Replace(where(now), "contentinfo", "footer", 1), was.Role)
 	}
 }
@@ -271,8 +206,13 @@ func (scene Scene) guardOthers(f *Finding, target *page.Element) {
 	}
 }
 
-// labelAround returns the label in which a drawn checkbox or radio button lies over the real one.
+// labelAround returns the label of a checkbox or radio button over which a drawn one lies.
 func labelAround(snapshot *page.Snapshot, control *page.Element) *page.Element {
+	if id := control.Attrs["id"]; id != "" && match.RoleKinship(control.Role, "checkbox") > 0 && slices.ContainsFunc(snapshot.ByID(control.Cover), control.Up.Holds) {
+		if at := slices.IndexFunc(snapshot.Elements, func(e *page.Element) bool { return e.Tag == "label" && e.Attrs["for"] == id && e.Is(page.Visible) }); at >= 0 {
+			return snapshot.Elements[at]
+		}
+	}
 	for at := range control.Upwards() {
 		if at.Tag == "label" && slices.ContainsFunc(snapshot.ByID(control.Cover), at.Holds) {
 			return at

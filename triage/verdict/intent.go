@@ -100,8 +100,11 @@ func (q inquiry) weigh(guesses []guess, index int) Finding {
 	}
 	added, _ := q.Diff.Adds(sourceStrings(q.units, e)...)
 	change, _, _ := words.Compare(q.intent.Wording, g.Wording)
+	mereText := func(o guess) bool {
+		return q.Call.Points() && !q.Chain[q.at+1:].Descends() && e.Control() && !operable(o.Element)
+	}
 	switch {
-	case q.intent.Wording != "" && alone(func(o guess) bool { return o.Words == 1 && o.Kind > 0 && o.Element.Is(page.Visible) }):
+	case q.intent.Wording != "" && alone(func(o guess) bool { return o.Words == 1 && o.Kind > 0 && o.Element.Is(page.Visible) && !mereText(o) }):
 		f.credit(1.6, "it alone reads %s", page.Quote(g.Wording))
 		// A link of the same name in a menu or footer may always have been there.
 		moved := g.Kind < 1 && e.Role == "link" && inFurniture(e)
@@ -130,6 +133,10 @@ func (q inquiry) weigh(guesses []guess, index int) Finding {
 	if swap := q.swapFor(g); !f.Firm && swap != nil && alone(rival) {
 		f.credit(1.4, "the frontend diff swaps the component <%s> for <%s> in %s", swap.Old, swap.New, swap.Hunk.File)
 		f.Firm, f.Hunk = true, swap.Hunk
+	}
+	if hunk := q.upgradeFor(g); !f.Firm && hunk != nil && alone(rival) {
+		f.credit(1.4, "the frontend diff upgrades the library whose class it asks for, in %s", hunk.File)
+		f.Firm, f.Hunk = true, hunk
 	}
 	f.Hunk, f.Firm = cmp.Or(f.Hunk, added), f.Firm && !g.strained
 	split := slices.IndexFunc(guesses, func(o guess) bool {

@@ -1,12 +1,14 @@
 package verdict
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/darn-dev/darn/probe/page"
 	"github.com/darn-dev/darn/triage/fediff"
 	"github.com/darn-dev/darn/triage/match"
+	"github.com/darn-dev/darn/triage/store"
 	"github.com/darn-dev/darn/triage/words"
 )
 
@@ -31,6 +33,41 @@ func (q inquiry) swapFor(g guess) *fediff.Swap {
 		reach = 2
 	}
 	return drawnBy(q.Diff.Swaps(names), g.Element, reach)
+}
+
+// upgradeFor returns the hunk that shows a new version of the library whose class the link asks for, if that class has
+// left the page and the guess has one much like it.
+func (q inquiry) upgradeFor(g guess) *store.Hunk {
+	const family = 8 // classes with one prefix
+	classes := map[string]bool{}
+	for _, e := range q.Page.Elements {
+		for _, class := range e.Classes() {
+			classes[class] = true
+		}
+	}
+	marks := match.Marks(q.Chain[q.at])
+	at := slices.IndexFunc(marks, func(m match.Mark) bool { return m.Attribute == "class" && !classes[m.Value] })
+	if at < 0 || q.Diff.Shows(marks[at].Value) || len(words.SplitName(marks[at].Value)) < 2 {
+		return nil
+	}
+	names := words.SplitName(marks[at].Value)
+	maps.DeleteFunc(classes, func(class string, _ bool) bool {
+		return !slices.Equal(append(words.SplitName(class), "")[:1], names[:1])
+	})
+	var have []string
+	for around := range g.Element.Upwards() {
+		if around == g.Element || !marks[at].Last && g.Element.Depth-around.Depth < 5 {
+			have = append(have, match.Vocabulary(nil, around)...)
+		}
+	}
+	// A name may have been split in two, as "datatable" into "data-table".
+	kept := len(slices.DeleteFunc(slices.Clone(names[1:]), func(name string) bool {
+		return words.Covers(have, []string{name}) == 0 && !slices.ContainsFunc(have, func(part string) bool { return len(part) > 3 && strings.HasPrefix(name, part) })
+	}))
+	if share := float64(kept) / float64(len(names)-1); len(classes) < family || share < 0.6 || share < 1 && !g.shows && !q.Call.Acts() {
+		return nil
+	}
+	return q.Diff.Upgrade(names[0])
 }
 
 // swapForWording explains a label that the app wrote and that a component now supplies, in fewer words: "Select all" for

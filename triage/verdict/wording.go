@@ -32,6 +32,10 @@ func (scene Scene) guardLabels(f *Finding, pairing *match.Pairing, m match.Match
 	if guardLabelled(f, scene.Page, now, old.Label) {
 		return
 	}
+	// What had no words has none to lose, and any that it gains only have to be free of faults.
+	if len(words.Split(was)) == 0 && (old.Name == "" || is != "") && (m.Icons == match.SameIcon || was == "" || is == "") && !words.Garbage(is) {
+		return
+	}
 	if scene.Call.ChecksText() || scene.Call.TakesList() || !old.Control() && len(old.Text) >= 200 {
 		scene.guardRead(f, m, supported)
 		return
@@ -191,9 +195,9 @@ func (scene Scene) guardRewording(f *Finding, was, is string, change words.Chang
 	case message:
 		f.object(Doubt, "the test checks the words %s, and these may mean something else", page.Quote(was))
 	case by.diff:
-	case change == words.Swapped:
+	case change == words.Swapped && (!scene.Call.Points() || !words.SameObject(was, is)):
 		f.object(Thin, "it was %s, which may be another thing", page.Quote(was))
-	case by.marks && !by.unlike:
+	case by.marks && !by.unlike && change != words.Swapped:
 	case scene.Checkable && !by.unlike:
 		f.Firm = false // what the step does has to show it
 	case !by.unlike && scene.Call.Points() && scene.bringsNews():
@@ -203,10 +207,10 @@ func (scene Scene) guardRewording(f *Finding, was, is string, change words.Chang
 	}
 }
 
-// operable reports whether an element is a control, lies in one or is drawn as one.
+// operable reports whether an element is a control, lies in one, or is drawn or labelled as one.
 func operable(e *page.Element) bool {
 	for at := range e.Upwards() {
-		if at.Control() || at.Is(page.Pointer) || at.Tag == "label" {
+		if at.Control() || at.Is(page.Pointer) || at.Tag == "label" || at == e && e.Label != "" && e.Text == "" && e.Role == "" {
 			return true
 		}
 	}

@@ -103,6 +103,12 @@ func Compare(old, now string) (change Change, was, is string) {
 	return Reworded, "", ""
 }
 
+// SameObject reports whether two labels differ in their first word alone, which in a command is its verb.
+func SameObject(old, now string) bool {
+	a, b := essence(Split(old)), essence(Split(now))
+	return len(a) > 1 && len(b) > 1 && slices.Equal(a[1:], b[1:])
+}
+
 // isGlyph reports a sign of an icon font, which never was a name.
 func isGlyph(r rune) bool { return unicode.Is(unicode.Co, r) }
 

@@ -134,7 +134,7 @@ func (s *search) standIns(target *page.Element) []*page.Element {
 	for _, e := range s.units.Members(target) {
 		// A click lands in the middle, which in a much wider wrapper may miss the control.
 		hits := !clicks || target.Holds(e) || e.Control() || e.Is(page.Pointer) || e.Box[2] < 2*target.Box[2] && e.Box[3] < 2*target.Box[3]
-		hits = hits && (!clicks || e.Cover == 0)
+		hits = hits && (!clicks || e.Cover == 0) && !slices.Contains([]string{"banner", "navigation", "main", "contentinfo"}, e.Role)
 		if e != target && e.Is(page.Visible) == target.Is(page.Visible) && hits && len(all) < 8 {
 			all = append(all, e)
 		}

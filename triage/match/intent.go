@@ -142,6 +142,7 @@ var classSynonyms = map[string][]string{
 	"modal": {"dialog"}, "dialog": {"modal"}, "btn": {"button"}, "footer": {"actions"}, "actions": {"footer"}, "tbody": {"table", "body"},
 	"pagination": {"pager", "paginate"}, "paging": {"pager", "paginate", "pagination"}, "prev": {"previous"}, "previous": {"prev"},
 	"badge": {"label", "chip", "tag"}, "tag": {"chip", "badge"}, "chip": {"tag", "badge"}, "card": {"panel"}, "panel": {"card"},
+	"indicator": {"arrow", "caret"}, "chevron": {"arrow", "caret"}, "remove": {"close", "delete"}, "close": {"remove", "delete"},
 	"search": {"filter"}, "filter": {"search"}, "invalid": {"error"}, "error": {"invalid"}, "header": {"heading", "head", "title"},
 }
 
@@ -185,6 +186,9 @@ func (in Intent) Fit(units *Units, e *page.Element) Fit {
 // Vocabulary returns the words by which a developer would name an element. Without units, those of its markup alone.
 func Vocabulary(units *Units, e *page.Element) []string {
 	all := slices.Concat(ClassWords(e.Attrs["class"]), words.SplitName(e.Attrs["id"]+" "+e.Role+" "+e.Attrs["type"]+" "+tagWords[e.Tag]))
+	if e.Icon != "" {
+		all = append(append(all, "icon"), words.SplitName(e.Icon)...)
+	}
 	for _, word := range all {
 		all = append(all, classSynonyms[word]...)
 	}
@@ -222,7 +226,8 @@ func within(e *page.Element, tag string) bool {
 func has(e *page.Element, value string) bool {
 	stem := words.ModuleStem(value)
 	for _, class := range e.Classes() {
-		if class == value || stem != "" && words.ModuleStem(class) == stem {
+		// A library may only change how it joins the words of a class.
+		if class == value || stem != "" && words.ModuleStem(class) == stem || strings.ContainsAny(value, "-_") && words.Same(class, value) {
 			return true
 		}
 	}

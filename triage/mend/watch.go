@@ -45,9 +45,14 @@ func newWatch(p *Pass, a *attempt, step *probe.Step) *watch {
 	return w
 }
 
-// resolves reports whether a sighting is one that the call can work with.
+// resolves reports whether a sighting is one that the call can work with. A call such as page.click() takes the first of
+// several matches, which an edit may not leave to chance where the baseline had one.
 func (w *watch) resolves(s verdict.Sighting) bool {
-	return len(s.Found()) == 1 || len(s.Found()) > 1 && (!w.step.Strict || w.step.TakesList())
+	if len(s.Found()) < 2 || w.step.TakesList() {
+		return len(s.Found()) > 0
+	}
+	edited := w.tried.String() != w.step.Links.String()
+	return !w.step.Strict && (!edited || w.onBaseline() == nil || len(w.onBaseline().Found()) != 1)
 }
 
 func (w *watch) run(ctx context.Context) probe.Word {

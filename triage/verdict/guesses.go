@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,26 +21,54 @@ type guess struct {
 	targets []*page.Element
 	diff    support
 	shows   bool // it has the text that the assertion expects
+	bare    bool // the selector finds it once the icon that it asks for inside is left out
 	loosely bool // the selector finds it once wrappers are allowed
 	// strained means that a later link had to be changed as well.
 	strained bool
 	total    float64
 }
 
+// pool returns the elements among which the link could find its own.
 func (q inquiry) pool() []*page.Element {
-	if q.at == probe.InFrame(q.Chain) {
-		return q.Page.Elements
+	link, scopes := q.Chain[q.at], q.Page.Elements[:1]
+	if q.at > probe.InFrame(q.Chain) {
+		scopes = q.Matches[q.at-1]
 	}
-	if q.Chain[q.at].Method == locator.Filter {
-		return q.Matches[q.at-1]
+	if link.Method == locator.Filter && q.at > probe.InFrame(q.Chain) {
+		return scopes
+	}
+	// A container that the selector names by its id, and that is still there, holds the element.
+	if id := leadingID.FindStringSubmatch(link.Arg.Value); link.Method == locator.CSS && id != nil {
+		if named, _ := q.Page.FindIn(scopes, locator.Locator{locator.Select(id[1])}); len(named) == 1 && len(named[0].Kids) > 0 {
+			scopes = named
+		}
 	}
 	var pool []*page.Element
-	for _, scope := range q.Matches[q.at-1] {
+	for _, scope := range scopes {
 		if len(pool) == 0 || scope.Index > pool[len(pool)-1].Index {
 			pool = append(pool, q.Page.Below(scope)...)
 		}
 	}
 	return pool
+}
+
+var leadingID = regexp.MustCompile(`^(#[\w-]+) +[^+~ ][^,]*$`)
+
+// holders returns a test for the elements that could be the link's, going by what the chain asks for inside them.
+func (q inquiry) holders() func(*page.Element) bool {
+	var inner []*page.Element
+	rest := q.Chain[q.at+1:]
+	if !rest.Descends() {
+		return func(*page.Element) bool { return true }
+	}
+	if condition := Condition(q.Chain[q.at]); condition != nil && q.Chain[q.at].Method == locator.CSS {
+		inner, _ = q.Page.Find(condition)
+	} else if condition := Condition(rest[0]); condition != nil && rest[0].Method == locator.Filter {
+		inner, _ = q.Page.Find(condition)
+	} else if !rest[0].Narrows() {
+		inner, _ = q.Page.Find(rest[:1])
+	}
+	return func(e *page.Element) bool { return len(inner) == 0 || slices.ContainsFunc(inner, e.Holds) }
 }
 
 func (q inquiry) guesses() []guess {
@@ -48,19 +77,20 @@ func (q inquiry) guesses() []guess {
 	fits, loose := eligible(q.Call), q.loosened()
 	modal, goesAhead := openDialog(q.Page), words.GoesAhead(slices.Concat(words.Split(q.intent.Wording), q.intent.Names))
 	var all []guess
+	holds, bare := q.holders(), q.withoutIcon()
 	for _, e := range q.pool() {
-		if e.Depth < 2 || last && !fits(e) || q.intent.Role != "" && e.Role == "" && q.isLabel(e) {
+		if e.Depth < 2 || last && !fits(e) || !holds(e) || q.intent.Role != "" && e.Role == "" && q.isLabel(e) {
 			continue
 		}
 		if last && q.Call.Points() && e.Role != q.intent.Role && slices.Contains(landmarks, e.Role) {
 			continue
 		}
-		g := guess{Fit: q.intent.Fit(q.units, e), diff: supportFor(q.changes, q.units, e), loosely: slices.Contains(loose, e)}
+		g := guess{Fit: q.intent.Fit(q.units, e), diff: supportFor(q.changes, q.units, e), loosely: slices.Contains(loose, e), bare: slices.Contains(bare, e)}
 		if g.diff.strength == 0 && g.Kind == 1 && (g.Kept || len(q.intent.Exact) == 0 && q.intent.Tag != "") {
 			g.diff = q.containerSupport(e)
 		}
 		g.shows = last && q.shows(e) && !slices.ContainsFunc(q.Page.Below(e), func(inner *page.Element) bool { return inner.Text != e.Text && q.shows(inner) })
-		g.total = g.Score + 0.5*match.OneIf(g.diff.strength > 0) + 0.002*float64(min(g.diff.strength, 100)) + 0.3*match.OneIf(g.loosely) + 0.35*match.OneIf(g.shows)
+		g.total = g.Score + 0.5*match.OneIf(g.diff.strength > 0) + 0.002*float64(min(g.diff.strength, 100)) + 0.3*match.OneIf(g.loosely || g.bare) + 0.35*match.OneIf(g.shows)
 		if last && q.Call.Points() {
 			g.total += 0.1*match.OneIf(e.Control()) + 0.05*match.OneIf(e.Is(page.Pointer)) - 0.1 + 0.12*match.OneIf(goesAhead && g.Words < 1)*ahead(e)
 		}
@@ -172,18 +202,21 @@ func (q inquiry) alike(g guess, e *page.Element) bool {
 // reports whether it had to guess at one that the diff says nothing about.
 func (q inquiry) followLoosely(scope []*page.Element, links locator.Locator) (found []*page.Element, guessed bool) {
 	const enough = 0.55
-	for _, link := range links {
+	for i, link := range links {
 		if found, _ = q.Page.FindIn(scope, locator.Locator{link}); len(found) == 0 && !link.Narrows() {
 			intent, best := match.ReadIntent(link, ""), enough
 			changes := q.Diff.Changes(append([]string{intent.Wording}, intent.Exact...)...)
 			below, _ := q.Page.FindIn(scope, locator.Locator{locator.Select("*")})
 			for _, e := range below {
+				if i == len(links)-1 && !eligible(q.Call)(e) {
+					continue
+				}
 				fit := intent.Fit(q.units, e)
-				if score := fit.Score + match.OneIf(supportFor(changes, q.units, e).strength > 0); intent.Wording != "" && fit.Words < 1 {
+				if score := fit.Score + match.OneIf(fit.Kept || supportFor(changes, q.units, e).strength > 0); intent.Wording != "" && fit.Words < 1 {
 					continue
 				} else if score > best {
 					best, found = score, []*page.Element{e}
-				} else if score == best {
+				} else if score == best && !slices.ContainsFunc(found, func(other *page.Element) bool { return other.Holds(e) }) {
 					found = append(found, e)
 				}
 			}
@@ -197,6 +230,22 @@ func (q inquiry) followLoosely(scope []*page.Element, links locator.Locator) (fo
 func firstClass(e *page.Element) string {
 	class, _, _ := strings.Cut(strings.TrimSpace(e.Attrs["class"]), " ")
 	return class
+}
+
+var innerIcon = regexp.MustCompile(`[ >]+(i|svg|span|img)$`)
+
+// withoutIcon returns what a selector for a click matches short of the icon at its end, if that is one control.
+func (q inquiry) withoutIcon() []*page.Element {
+	chain := slices.Clone(q.Chain)
+	link := &chain[len(chain)-1]
+	if q.at != len(chain)-1 || link.Method != locator.CSS || !q.Call.Points() || !innerIcon.MatchString(link.Arg.Value) {
+		return nil
+	}
+	link.Arg.Value = innerIcon.ReplaceAllString(link.Arg.Value, "")
+	if found, _ := q.Page.Find(chain); len(found) == 1 && found[0].Control() {
+		return found
+	}
+	return nil
 }
 
 // loosened returns what the link matches once any wrapper may lie between its parts.

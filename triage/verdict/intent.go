@@ -117,6 +117,9 @@ func (q inquiry) weigh(guesses []guess, index int) Finding {
 	case len(q.intent.Exact) > 0 && alone(func(o guess) bool { return o.Kept }) && q.withinContext(e):
 		f.credit(1.6, "it alone has %s", page.Quote(strings.Join(q.intent.Exact, " ")))
 		f.Firm = true
+	case g.bare:
+		f.credit(1.6, "it is the control in which the icon lay")
+		f.Firm = true
 	case alone(func(o guess) bool { return o.loosely }):
 		f.credit(1, "the same path leads to it through a new wrapper")
 		f.Firm, f.Early = f.Firm || added != nil, f.Early || added != nil
@@ -170,7 +173,7 @@ func (q inquiry) guard(f *Finding, g guess) {
 	}
 	switch {
 	case q.intent.Wording == "" && e.Control() && is == "" && !e.Is(page.Editable) && q.Call.Points():
-		f.Firm = f.Firm && g.Kept
+		f.Firm = f.Firm && (g.Kept || g.bare)
 	case q.intent.Wording == "" && words.Garbage(is) && e.Control():
 		f.object(Broken, "the %s shows a message key or a missing value", e)
 	case q.intent.Wording != "" && q.Chain[q.at+1:].Descends():

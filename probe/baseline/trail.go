@@ -54,7 +54,12 @@ type Request struct {
 	Fields map[string]string `json:"fields,omitempty"`
 }
 
-func (r *Request) String() string { return r.Method + " " + r.Place }
+// Operation is the name by which GraphQL tells apart the writes to its one path, or "".
+func (r *Request) Operation() string { return r.Fields["operationName"] }
+
+func (r *Request) String() string {
+	return strings.TrimSpace(r.Method + " " + r.Place + " " + r.Operation())
+}
 
 // Uncaught is an error that the page's scripts did not catch.
 type Uncaught struct {

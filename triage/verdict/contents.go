@@ -77,7 +77,7 @@ func guardEntries(f *Finding, matches []match.Match) {
 			f.object(Broken, "the entry %s is now empty", page.Quote(m.Old.Text))
 			return
 		case now[m.New.Text] && !old[m.Old.Text] && m.New.Text != "":
-			f.object(Broken, "the list shows %s again where it showed %s", page.Quote(m.New.Text), page.Quote(m.Old.Text))
+			f.object(Doubt, "the list shows %s again where it showed %s", page.Quote(m.New.Text), page.Quote(m.Old.Text))
 			return
 		}
 		old[m.Old.Text], now[m.New.Text] = true, true

@@ -48,17 +48,18 @@ func objects(t *testing.T, name string, run verdict.Run, want string) {
 
 func TestEffectsOfARepairedStep(t *testing.T) {
 	for want, change := range map[string]func(*baseline.Trail){
-		"":                        func(t *baseline.Trail) { t.Requests[0].Place, t.Requests[0].Fields["extra"] = "/api/bills/923", "1" },
-		"no longer sends":         func(t *baseline.Trail) { t.Requests = nil },
-		`"status" as "cancelled"`: func(t *baseline.Trail) { t.Requests[0].Fields["status"] = "cancelled" },
-		"now answers 422":         func(t *baseline.Trail) { t.Requests[0].Status = 422 },
-		"answers 500":             func(t *baseline.Trail) { t.Requests[0].Status = 500 },
-		"more often":              func(t *baseline.Trail) { t.Requests = append(t.Requests, t.Requests[0]) },
-		"ends at /c":              func(t *baseline.Trail) { t.Steps[2].Place = "/c" },
-		"the page throws":         func(t *baseline.Trail) { t.Errors = []baseline.Uncaught{{After: 1, Text: "x is null"}} },
-		"brings up":               func(t *baseline.Trail) { t.Steps[2].View.Alarms = []string{"Saving failed"} },
-		"downloads a .pdf file":   func(t *baseline.Trail) { t.Steps[1].Download = baseline.FileKind("Bills 2026.PDF") },
-		"no longer starts":        func(t *baseline.Trail) { t.Steps[1].Download = "" },
+		"":                                   func(t *baseline.Trail) { t.Requests[0].Place, t.Requests[0].Fields["extra"] = "/api/bills/923", "1" },
+		"no longer sends":                    func(t *baseline.Trail) { t.Requests = nil },
+		`"status" as "cancelled"`:            func(t *baseline.Trail) { t.Requests[0].Fields["status"] = "cancelled" },
+		"sends POST /api/bills/17 Void, and": func(t *baseline.Trail) { t.Requests[0].Fields["operationName"] = "Void" },
+		"now answers 422":                    func(t *baseline.Trail) { t.Requests[0].Status = 422 },
+		"answers 500":                        func(t *baseline.Trail) { t.Requests[0].Status = 500 },
+		"more often":                         func(t *baseline.Trail) { t.Requests = append(t.Requests, t.Requests[0]) },
+		"ends at /c":                         func(t *baseline.Trail) { t.Steps[2].Place = "/c" },
+		"the page throws":                    func(t *baseline.Trail) { t.Errors = []baseline.Uncaught{{After: 1, Text: "x is null"}} },
+		"brings up":                          func(t *baseline.Trail) { t.Steps[2].View.Alarms = []string{"Saving failed"} },
+		"downloads a .pdf file":              func(t *baseline.Trail) { t.Steps[1].Download = baseline.FileKind("Bills 2026.PDF") },
+		"no longer starts":                   func(t *baseline.Trail) { t.Steps[1].Download = "" },
 	} {
 		old, now := ticksAndSaves(map[string]string{"status": "paid"}), ticksAndSaves(map[string]string{"status": "paid"})
 		old.Steps[1].Download, now.Steps[1].Download = baseline.FileKind("a.csv"), baseline.FileKind("b.csv")

@@ -17,7 +17,7 @@ import (
 )
 
 func sameCall(a, b *baseline.Request) bool {
-	return a.Method == b.Method && SamePlace(a.Place, b.Place)
+	return a.Method == b.Method && SamePlace(a.Place, b.Place) && a.Operation() == b.Operation()
 }
 
 // since returns the requests from an action on. A debounced one may fall after the next action in either run.
@@ -27,7 +27,7 @@ func since(trail *baseline.Trail, step int, like *baseline.Request) []*baseline.
 
 // isDeed reports a write of the baseline that followed an action of the test, and not the mere opening of a page.
 func (run Run) isDeed(sent *baseline.Request) bool {
-	return sent.Write && sent.Status >= 0 && sent.After >= 0 && sent.After < len(run.Old.Steps) && run.Old.Steps[sent.After].Call != probe.Goto
+	return sent.Write && sent.Status > 0 && sent.After >= 0 && sent.After < len(run.Old.Steps) && run.Old.Steps[sent.After].Call != probe.Goto
 }
 
 // otherWrites compares the writes of the steps that needed no repair. A checkbox that was renamed and also broken

@@ -27,7 +27,9 @@ func (w *watch) noteRepair(f verdict.Finding, breaks []*Break) {
 	r := repair{proposals: idsOf(breaks), needed: w.needed(breaks), Repair: verdict.Repair{
 		Step: w.index, OldStep: w.oldIndex, Subject: f.Targets[0].String(), Firm: f.Firm, Hovers: w.step.Method == "hover", Typed: w.step.Typed(),
 	}}
-	if w.needsEcho = f.NeedsEcho; f.NeedsEcho {
+	// The test in which the edit was decided may never get as far as to show it.
+	w.needsEcho = f.NeedsEcho || !f.Firm && w.step.Points() && slices.ContainsFunc(breaks, func(b *Break) bool { return b.needsEcho })
+	if w.needsEcho {
 		r.Echo = &verdict.Answer{} // until the page has given one
 	}
 	r.Fills = w.fills(f.Targets[0])
@@ -90,7 +92,7 @@ func idsOf(breaks []*Break) []string {
 // toWithhold returns the fewest proposals whose absence keeps a step red, and how many tests can reach them.
 func (m *Mender) toWithhold(r repair) (ids []string, cost int) {
 	if len(r.needed) == 0 {
-		return r.proposals, math.MaxInt
+		return r.proposals, verdict.Needless
 	}
 	least := slices.MinFunc(r.needed, func(a, b string) int { return cmp.Compare(m.reach(a), m.reach(b)) })
 	return []string{least}, m.reach(least)

@@ -69,6 +69,7 @@ type Break struct {
 	definition string
 	rewrite    *source.Rewrite // of the chosen candidate
 	attempts   int
+	needsEcho  bool // only what its step brings up shows that it is the same control
 }
 
 // active reports whether the break's edit is substituted in flight and put to the proof.

@@ -152,7 +152,7 @@ func TestAWriteToAnotherEntry(t *testing.T) {
 }
 
 func TestALapseHoldsBackTheEditThatIsMissedLeast(t *testing.T) {
-	for field, costs := range map[string][]int{"flag": {1, 9}, "paid": {9, 1}} {
+	for field, costs := range map[string][]int{"flag": {1, 9}, "paid": {9, 1}, "save": {9, verdict.Needless}} {
 		run := verdict.Run{
 			Old: ticksAndSaves(map[string]string{field: "true"}), Now: ticksAndSaves(map[string]string{field: "false"}),
 			Repairs: []verdict.Repair{ticking, saving}, Cost: func(i int) int { return costs[i] },

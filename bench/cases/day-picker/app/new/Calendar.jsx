@@ -1,0 +1,6 @@
+import { DayPicker } from 'react-day-picker';
+import { TODAY } from './dates.js';
+
+export function Calendar(props) {
+  return <DayPicker today={TODAY} weekStartsOn={1} {...props} />;
+}

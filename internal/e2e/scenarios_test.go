@@ -64,6 +64,8 @@ func TestFiltersAreMendedUnlessTheyCheckSomething(t *testing.T) {
 			"const badge = page.getByTestId('popular');\n  await page.locator('.plan').filter({ has: badge }).getByRole('button').click();" + done, fixed, "badge = page.getByTestId('most-popular')"},
 		{"both alternatives", `<h1>Profile</h1><button id="[[save|store]]" onclick="send('save')">Save profile</button>`,
 			"await page.locator('#save').or(page.locator('#update')).click();" + done, fixed, ".or(page.locator('#update'))"},
+		{"a helper's role and its caller's name", `<h1>Tools</h1><button role="[[option|menuitem]]" onclick="send('lend')">Lend</button> <button role="[[option|menuitem]]" onclick="send('lose')">Report [[|as ]]missing</button>`,
+			"const act = (name: string) => page.getByRole('option', { name }).click();\n  await act('Lend');\n  await act('Report missing');" + done, fixed, "act('Report as missing')"},
 		{"other status in a filter", invoices("[[Paid|Overdue]]"),
 			"await page.getByRole('row').filter({ hasText: 'Paid' }).getByRole('button').click();" + done, regression, ""},
 		{"state that a click sets", `<h1>Mail</h1><div id="side" class="folders">Inbox</div><button onclick="side.className = 'folders [[slim|]]'">Fold</button>`,

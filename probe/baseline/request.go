@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	maxFields     = 200
+	// MaxFields is how many of a body's fields are kept.
+	MaxFields     = 200
 	maxFieldValue = 80
 	// Withheld stands for a value that is secret or long. That it was sent still counts.
 	Withheld = "…"
@@ -43,7 +44,7 @@ func (r *Request) addBody(body string) {
 	var value any
 	if json.Unmarshal([]byte(body), &value) == nil {
 		r.add("", value)
-	} else if parts := multipartPart.FindAllStringSubmatch(body, maxFields); parts != nil {
+	} else if parts := multipartPart.FindAllStringSubmatch(body, MaxFields); parts != nil {
 		for _, part := range parts {
 			r.add(part[1], part[2])
 		}
@@ -55,7 +56,7 @@ func (r *Request) addBody(body string) {
 }
 
 func (r *Request) add(name string, value any) {
-	if len(r.Fields) >= maxFields {
+	if len(r.Fields) >= MaxFields {
 		return
 	}
 	switch value := value.(type) {
@@ -64,6 +65,9 @@ func (r *Request) add(name string, value any) {
 			r.add(strings.TrimPrefix(name+"."+key, "."), value[key])
 		}
 	case []any:
+		if len(value) == 0 {
+			r.add(name+"[0]", nil) // so that it shows
+		}
 		for i, inner := range value {
 			r.add(fmt.Sprintf("%s[%d]", name, i), inner)
 		}

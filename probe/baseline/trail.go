@@ -3,9 +3,11 @@ package baseline
 
 import (
 	"cmp"
+	"maps"
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -52,6 +54,11 @@ type Request struct {
 	Write  bool              `json:"write,omitempty"`
 	Page   bool              `json:"page,omitempty"` // it loads a document
 	Fields map[string]string `json:"fields,omitempty"`
+}
+
+// Makes reports a write that may make an entry, as opposed to one that signs in.
+func (r *Request) Makes() bool {
+	return r.Write && (len(r.Fields) > 4 || !slices.Contains(slices.Collect(maps.Values(r.Fields)), Withheld))
 }
 
 // Operation is the name by which GraphQL tells apart the writes to its one path, or "".

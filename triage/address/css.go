@@ -105,8 +105,11 @@ func selectors(snapshot *page.Snapshot, e *page.Element, hints []string) []selec
 
 // byOwnText returns selectors in Playwright's syntax that name a control or heading by its text, for source in which only
 // a selector string can stand.
-func byOwnText(e *page.Element) []selector {
-	const cost = 7.5 // dearer than any attribute
+func byOwnText(e *page.Element, old string) []selector {
+	cost := 7.5 // dearer than any attribute, unless the old selector did the same
+	if texts := match.SelectorTexts(old); len(texts) > 0 && strings.Contains(old[match.LastCompound(old):], ":has-text") {
+		cost = 2
+	}
 	var label *page.Element
 	for at := range e.Upwards() {
 		if at.Tag == "label" && at != e {
@@ -121,6 +124,30 @@ func byOwnText(e *page.Element) []selector {
 		return []selector{{e.Tag + ":has-text" + quoted(e.Text), cost, true}, {e.Tag + ":text-is" + quoted(e.Text), cost + 0.1, true}}
 	}
 	return nil
+}
+
+// byCaption returns a selector for a value that has nothing of its own, and follows its caption.
+func byCaption(e *page.Element) []selector {
+	if e.Up == nil || e.Up.Kids[0] == e {
+		return nil
+	}
+	caption := e.Up.Kids[slices.Index(e.Up.Kids, e)-1]
+	if caption.Tag != "dt" && caption.Tag != "th" && !strings.HasSuffix(caption.Own, ":") || caption.Own != caption.Text || !usable(caption.Own) {
+		return nil
+	}
+	return []selector{{caption.Tag + ":text-is(" + strconv.Quote(caption.Own) + ") + " + e.Tag, 8, true}}
+}
+
+var classPredicate = regexp.MustCompile(`\[(@class\s*=|contains\(@class)[^\]]*\]`)
+
+// loosenedPaths returns an XPath without each of its tests of a class, if it also goes by a text.
+func loosenedPaths(old string) (all []selector) {
+	for _, at := range classPredicate.FindAllStringIndex(old, -1) {
+		if len(match.SelectorTexts(old)) > 0 && at[1] <= match.LastCompound(old) {
+			all = append(all, selector{old[:at[0]] + old[at[1]:], 4, true})
+		}
+	}
+	return all
 }
 
 // containers returns CSS for what lies around an element, the nearest cheapest.

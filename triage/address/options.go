@@ -68,11 +68,9 @@ func (w writer) options(e *page.Element) []option {
 	}
 	addCSS("", own, 0, false)
 	if w.old.Method == locator.CSS {
-		addCSS("", retouched(w.Page, w.old.Arg.Value, e, w.hints), 0, false)
+		addCSS("", slices.Concat(retouched(w.Page, w.old.Arg.Value, e, w.hints), loosenedPaths(w.old.Arg.Value), byOwnText(e, w.old.Arg.Value)), 0, false)
 	}
-	if w.old.Method == locator.CSS {
-		addCSS("", byOwnText(e), 0, true)
-	}
+	addCSS("", byCaption(e), 0, true)
 	slices.SortStableFunc(own, func(a, b selector) int { return cmp.Compare(a.cost, b.cost) })
 	best := append(slices.Clip(own[:min(len(own), 5)]), selector{e.Tag, 4.2, false})
 	for _, around := range containers(w.Page, e, w.hints) {

@@ -304,6 +304,7 @@ func (s *search) options(from, to int) []option {
 	for i, e := range subjects {
 		// Another container will do for the one that the link meant, but hardly for a row.
 		detour := match.OneIf(!last && i > 0 && len(s.Finding.Scope) > 0) * (2 + 8*match.OneIf(match.Record(subjects[0]) == subjects[0]))
+		detour += 12 * match.OneIf(!last && s.units.Together(e, s.Finding.Targets[0]) && s.wasWider(from))
 		for _, o := range w.options(e) {
 			o.rank += float64(i)*0.15 + detour*step + 2*match.OneIf(last && subjects[0].Control() && !e.Control())
 			// An index is worth losing, except where the test checks what comes first.
@@ -317,6 +318,14 @@ func (s *search) options(from, to int) []option {
 	}
 	slices.SortStableFunc(all, func(a, b option) int { return cmp.Compare(a.rank, b.rank) })
 	return all
+}
+
+// wasWider reports whether on the baseline a link matched more than a wrapper of the step's element.
+func (s *search) wasWider(link int) bool {
+	if s.Finding.Pairing == nil || link >= len(s.Before.Matches) {
+		return false
+	}
+	return !slices.ContainsFunc(s.Before.Matches[link], func(e *page.Element) bool { return s.Finding.Pairing.Old().Together(e, s.Finding.Was) })
 }
 
 func (w writer) worded() bool {

@@ -3,6 +3,7 @@ package fediff
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"regexp"
@@ -29,6 +30,7 @@ type Diff struct{ blocks []*block }
 // block is a run of removed and added lines.
 type block struct {
 	file           string
+	in             *file
 	hunk           *gitdiff.TextFragment
 	from, to       int // its lines in the hunk
 	line           int // where it starts in the new file
@@ -56,14 +58,12 @@ func Parse(text []byte) (*Diff, error) {
 		return nil, fault.Input("the frontend diff is not a unified diff: %w\nMake one with git diff main...HEAD", err)
 	}
 	d := &Diff{}
-	for _, file := range files {
-		name := file.NewName
-		if name == "" {
-			name = file.OldName
-		}
-		for _, hunk := range file.TextFragments {
+	for _, changed := range files {
+		name := cmp.Or(changed.NewName, changed.OldName)
+		pieces := newFile()
+		for _, hunk := range changed.TextFragments {
 			if !ignoredFile.MatchString(name) {
-				d.addHunk(name, hunk)
+				d.addHunk(name, pieces, hunk)
 			}
 		}
 	}
@@ -72,7 +72,7 @@ func Parse(text []byte) (*Diff, error) {
 
 var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
-func (d *Diff) addHunk(file string, hunk *gitdiff.TextFragment) {
+func (d *Diff) addHunk(name string, in *file, hunk *gitdiff.TextFragment) {
 	var current *block
 	number := int(hunk.NewPosition)
 	for i, line := range hunk.Lines {
@@ -82,16 +82,23 @@ func (d *Diff) addHunk(file string, hunk *gitdiff.TextFragment) {
 			continue
 		}
 		if current == nil {
-			current = &block{file: file, hunk: hunk, from: i, line: max(1, number)}
+			current = &block{file: name, in: in, hunk: hunk, from: i, line: max(1, number)}
 			d.blocks = append(d.blocks, current)
 		}
 		current.to = i + 1
 		if line.Op == gitdiff.OpAdd {
-			current.added = append(current.added, cut(line.Line, number, i)...)
+			current.take(cut(line.Line, number, i), &current.added, &in.added)
 			number++
 		} else {
-			current.removed = append(current.removed, cut(line.Line, 0, i)...)
+			current.take(cut(line.Line, number+i-current.from, i), &current.removed, &in.removed)
 		}
+	}
+}
+
+func (b *block) take(pieces []*piece, own, all *[]*piece) {
+	for _, p := range pieces {
+		p.block, p.index = b, len(*own)
+		*own, *all = append(*own, p), append(*all, p)
 	}
 }
 
@@ -140,9 +147,9 @@ func (d *Diff) Changes(wanted ...string) []Change {
 }
 
 func (b *block) change(index int) Change {
-	c := Change{block: b, index: index, old: b.removed[index], now: b.successor(index), Hunk: b.quote(0)}
+	c := Change{block: b, index: index, old: b.removed[index], now: b.in.successor(b.removed[index]), Hunk: b.quote(0)}
 	if c.now != nil {
-		c.Hunk.Line = c.now.line
+		c.Hunk = c.now.block.quote(c.now.line)
 	}
 	return c.widen()
 }

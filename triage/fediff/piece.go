@@ -14,9 +14,11 @@ import (
 // piece is one tag of a changed line with the text after it, or the whole line if it has no tags.
 type piece struct {
 	text     string
-	line     int // in the new file
+	line     int // in the new file; for a removed piece, where it would have stood
 	at       int // its line in the hunk
 	tag      bool
+	block    *block
+	index    int // among the block's removed or added pieces
 	literals func() []literalText
 	tokens   func() []string
 	parts    func() map[string]string
@@ -117,33 +119,4 @@ func (p *piece) mentions(text string) bool {
 	return slices.ContainsFunc(p.literals(), func(l literalText) bool {
 		return l.matches(text) || strings.Contains(" "+strings.TrimRight(strings.ToLower(l.text), ".:!?…")+" ", padded)
 	})
-}
-
-// successor returns the added piece that took the place of a removed one: the most like it, provided that no other
-// removed piece is more like that one.
-func (b *block) successor(index int) *piece {
-	const reach = 60 // in a rewritten file, only pieces at about the same place are compared
-	likeness := func(from, to int) float64 {
-		score := words.Likeness(b.removed[from].tokens(), b.added[to].tokens())
-		if from == to && len(b.removed) == len(b.added) {
-			score += 0.2
-		}
-		return score
-	}
-	best, most := -1, 0.19
-	middle := index * len(b.added) / len(b.removed)
-	for to := max(0, middle-reach); to < min(len(b.added), middle+reach); to++ {
-		if score := likeness(index, to); score > most {
-			best, most = to, score
-		}
-	}
-	if best < 0 {
-		return nil
-	}
-	for from := max(0, index-reach); from < min(len(b.removed), index+reach); from++ {
-		if likeness(from, best) > most {
-			return nil
-		}
-	}
-	return b.added[best]
 }

@@ -1,22 +1,16 @@
 package fediff
 
 import (
-	"fmt"
 	"html"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/darn-dev/darn/triage/words"
 )
 
 var (
-	attribute = regexp.MustCompile(`([\w@:().\[\]-]+)=(?:"([^"]*)"|'([^']*)'|\{([^{}]*)\})`)
-	tagText   = regexp.MustCompile(`[^=]>([^<>]+)(?:<|$)`)
-	// purpose matches the attributes that say what a control does, in HTML, JSX, Vue, Svelte and Angular.
-	purpose = regexp.MustCompile(`(?i)^:?(href|to|routerLink|action|formaction|value|(on:?|@|v-on:|\()(click|submit|press|change)\)?)$|` + binding.String())
-	binding = regexp.MustCompile(`(?i)^(:?name|formControlName|v-model|bind:(value|checked))$`)
+	attributeName = regexp.MustCompile(`([\w@:().\[\]-]+)=["'{]`)
+	tagText       = regexp.MustCompile(`[^=]>([^<>]+)(?:<|$)`)
 )
 
 // attributes returns a tag's attributes, and under "" the text after it.
@@ -29,13 +23,37 @@ func (p *piece) attributes() map[string]string {
 
 func partsOf(text string) map[string]string {
 	all := map[string]string{}
-	for _, found := range attribute.FindAllStringSubmatch(text, -1) {
-		all[found[1]] = html.UnescapeString(strings.Join(found[2:], ""))
+	for {
+		at := attributeName.FindStringSubmatchIndex(text)
+		if at == nil || strings.Contains(text[:at[0]], ">") && len(all) > 0 {
+			break
+		}
+		value, rest := enclosed(text[at[1]-1:])
+		all[text[at[2]:at[3]]], text = html.UnescapeString(value), " "+rest
 	}
 	if found := tagText.FindStringSubmatch(text); found != nil {
 		all[""] = strings.Join(strings.Fields(html.UnescapeString(found[1])), " ")
 	}
 	return all
+}
+
+// enclosed splits off what stands between the quotes or braces with which a text begins. Braces nest.
+func enclosed(text string) (inside, rest string) {
+	if text[0] != '{' {
+		inside, rest, _ = strings.Cut(text[1:], text[:1])
+		return inside, rest
+	}
+	depth := 0
+	for i, r := range text {
+		if r == '{' {
+			depth++
+		} else if r == '}' {
+			if depth--; depth == 0 {
+				return text[1:i], text[i+1:]
+			}
+		}
+	}
+	return text[1:], ""
 }
 
 // Describes counts the attributes that the changed tag spells out just as an element has them.
@@ -48,6 +66,21 @@ func (c Change) Describes(attributes map[string]string) (n int) {
 	return n
 }
 
+var moduleClass = regexp.MustCompile(`(?i)\b(?:styles?|classes|css)(?:\.|\[['"])([\w-]+)`)
+
+// Styles returns the one of an element's classes that the changed tag takes from a CSS module, or "".
+func (c Change) Styles(classes []string) string {
+	parts := c.now.attributes()
+	for _, found := range moduleClass.FindAllStringSubmatch(parts["class"]+parts["className"]+parts[":class"], -1) {
+		for _, class := range classes {
+			if strings.Contains(class+"_", "_"+found[1]+"_") || strings.HasPrefix(class, found[1]+"_") {
+				return class
+			}
+		}
+	}
+	return ""
+}
+
 // Formerly returns what the tag said where it now has a wording, or "" if the diff does not show that.
 func (c Change) Formerly(wording string) string {
 	old, now := c.old.attributes(), c.now.attributes()
@@ -58,39 +91,4 @@ func (c Change) Formerly(wording string) string {
 		}
 	}
 	return ""
-}
-
-// Rewiring says, as a clause, how the tag has come to lead elsewhere, call something else or feed another field, or
-// returns "". One control written over another, or renamed and broken, looks in a diff just like a rename but for this.
-func (c Change) Rewiring() string {
-	old, now := c.old.attributes(), c.now.attributes()
-	for _, name := range slices.Sorted(maps.Keys(old)) {
-		was := old[name]
-		is, kept := now[name]
-		switch {
-		case !purpose.MatchString(name) || name == "value" && (old["type"] == "submit" || old["type"] == "button"):
-		case kept && !sameTarget(was, is):
-			return fmt.Sprintf("changes its %s from %q to %q", name, was, is)
-		case !kept && c.now != nil && binding.MatchString(name) && !c.block.addsWords(was):
-			return fmt.Sprintf("takes away its %s, %q", name, was)
-		}
-	}
-	return ""
-}
-
-// sameTarget reports whether two handlers, fields or addresses differ only as save and this.handleSave do.
-func sameTarget(was, is string) bool {
-	a, b := words.Without(words.SplitNumbered(was), plumbing), words.Without(words.SplitNumbered(is), plumbing)
-	return len(a) == 0 || len(b) == 0 || max(words.Covers(a, b), words.Covers(b, a)) >= 0.8
-}
-
-var plumbing = strings.Fields("handle handler on this props e event click return void javascript")
-
-// addsWords reports whether the added lines still name something in code, as a form library's own wiring would.
-func (b *block) addsWords(name string) bool {
-	wanted := words.SplitName(name)
-	return slices.ContainsFunc(b.added, func(p *piece) bool {
-		code := words.SplitName(strings.Replace(p.text, p.attributes()[""], "", 1))
-		return len(wanted) == 0 || slices.Contains(code, wanted[len(wanted)-1])
-	})
 }

@@ -157,7 +157,7 @@ func (in Intent) Fit(units *Units, e *page.Element) Fit {
 			wordings = append(wordings, e.Full) // a test may look for an icon by its name
 		}
 		for _, wording := range wordings {
-			if likeness := words.Likeness(words.Split(in.Wording), words.Split(wording)); likeness > fit.Words {
+			if likeness := max(words.Likeness(words.Split(in.Wording), words.Split(wording)), OneIf(words.SameDate(in.Wording, wording))); likeness > fit.Words {
 				fit.Words, fit.Wording = likeness, wording
 			}
 		}

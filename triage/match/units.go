@@ -60,7 +60,7 @@ func (u *Units) Members(e *page.Element) []*page.Element {
 // Control returns the control in e's unit, or else e.
 func (u *Units) Control(e *page.Element) *page.Element {
 	members := u.Members(e)
-	if at := slices.IndexFunc(members, func(m *page.Element) bool { return m.Control() && m.Cover == 0 && m.Is(page.Visible) }); at >= 0 && !e.Control() {
+	if at := slices.IndexFunc(members, (*page.Element).Control); at >= 0 && !e.Control() {
 		return members[at]
 	}
 	return e

@@ -39,13 +39,18 @@ func (a *answer) acceptable() bool {
 // inquire judges a look. Locators cost questions to the page, so they are written only when wanted.
 func (w *watch) inquire(ctx context.Context, sighting verdict.Sighting, used []*Break, locators bool) *answer {
 	scene := w.scene(ctx, w.tried, sighting)
+	findings := verdict.Judge(scene)
 	if len(used) > 0 && scene.Before == nil {
-		// Without a baseline the intent is in the link as it was written.
-		if broken := scene.Chain[scene.BrokenLink()]; !slices.ContainsFunc(w.step.Links, func(l locator.Link) bool { return l.String() == broken.String() }) {
-			scene = w.sceneWithout(ctx, scene, used[len(used)-1])
+		// Without a baseline the intent is in the links as they were written. An edit may also have made a scope too narrow.
+		broken := scene.Chain[scene.BrokenLink()]
+		edited := !slices.ContainsFunc(w.step.Links, func(l locator.Link) bool { return l.String() == broken.String() })
+		if edited || findings[0].Verdict() != store.Rot {
+			written := w.sceneWithout(ctx, scene, used[len(used)-1])
+			if anew := verdict.Judge(written); edited || anew[0].Verdict() == store.Rot {
+				scene, findings = written, anew
+			}
 		}
 	}
-	findings := verdict.Judge(scene)
 	if !locators || findings[0].Verdict() != store.Rot && w.waited < w.patience() && len(scene.Found()) < 2 {
 		return &answer{scene: scene, findings: findings}
 	}

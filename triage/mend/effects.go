@@ -114,6 +114,7 @@ func (m *Mender) reach(id string) int {
 
 // noteEffects keeps what the check of effects needs of a step that is about to be made.
 func (w *watch) noteEffects() {
+	const mostActions = 40
 	if w.sighting.Page == nil {
 		return
 	}
@@ -129,6 +130,9 @@ func (w *watch) noteEffects() {
 	w.with(func() {
 		if found := w.sighting.Found(); len(found) > 0 {
 			w.field = fieldNames(found[0])
+			if w.old == nil && w.mender.Diff != nil {
+				w.actions = append(w.actions[max(0, len(w.actions)-mostActions):], verdict.Action{Step: w.index, Page: w.sighting.Page, Element: found[0]})
+			}
 		}
 		if w.previous, w.reply = w.sighting.Page, reply; before != nil {
 			w.keys.Note(*before, w.sighting)
@@ -204,6 +208,7 @@ func (p *Pass) checkEffects(a *attempt) (withheld []string) {
 	var effects []verdict.Effect
 	a.with(func() {
 		run := a.run()
+		run.Diff, run.Actions = p.mender.Diff, a.actions
 		run.Cost = func(i int) int {
 			_, cost := p.mender.toWithhold(a.repairs[i])
 			return cost

@@ -38,7 +38,8 @@ type attempt struct {
 	asked    string // the place that the test last opened itself
 	report   Report
 	repairs  []repair
-	field    []string // the names of the element of the last action
+	actions  []verdict.Action // kept where there is a diff and no baseline
+	field    []string         // the names of the element of the last action
 	keys     verdict.Keys
 	visit    *verdict.Answer // to the first action on the page of the last
 	reply    *verdict.Answer // to the last action, if the baseline made it too
@@ -175,7 +176,7 @@ func (p *Pass) End(test probe.Test, result probe.Result) Report {
 	var report Report
 	a.with(func() {
 		a.report.Trouble, a.report.Baseline, a.report.Withheld = verdict.Trouble(a.old, &a.trail), a.old != nil, withheld
-		a.previous, a.reply, a.visit, a.keys = nil, nil, nil, verdict.Keys{} // a long run would keep every page
+		a.previous, a.reply, a.visit, a.actions, a.keys = nil, nil, nil, nil, verdict.Keys{} // a long run would keep every page
 		a.report.LoggedIn = a.password > 0 && result.Green() && !slices.ContainsFunc(a.trail.Requests, a.turnedDown)
 		if !result.Green() && a.report.Stop == "" && a.password > 0 && a.trail.Steps[len(a.trail.Steps)-1].Place == a.trail.Steps[a.password].Place {
 			a.noteRefusal(a.turnedDown)

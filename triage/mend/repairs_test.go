@@ -296,6 +296,7 @@ func TestNoRepairAcceptsBrokenContents(t *testing.T) {
 		{`locator('li.item')`, `<ul><li class="[[item|entry]]">Ann</li><li class="[[item|entry]]">[[Bob|Ann]]</li></ul>`, hasCount(2)},
 		{`locator('a.docs')`, `<a class="[[docs|manual]]" href="[[/docs|#]]">Docs</a>`, visible},
 		{`locator('.pay')`, `<button class="[[pay|buy]]" [[|disabled]]>Pay</button>`, visible},
+		{`locator('#out .value')`, `<div id="out">On loan <b class="[[value|figure]]">[[4|2]]</b></div>`, probe.Call{Method: "_expect", Value: "to.have.text", Texts: []probe.ExpectedText{{Pattern: `^\d+$`}}}},
 	} {
 		if mended, f := repair(t, "a baseline", c.written, c.body, c.call); mended != "" {
 			t.Errorf("%s becomes %s: %s", c.written, mended, f.Reason())
@@ -315,6 +316,10 @@ func TestWhatOnlyABaselineShows(t *testing.T) {
 			`locator('.chip', { hasText: 'Lounge' }).getByRole('button', { name: 'Remove' })`},
 		{`getByText('chevron_right')`, fmt.Sprintf(pager, "Next month"), `getByRole('button', { name: 'Next month' })`},
 		{`getByText('chevron_right')`, fmt.Sprintf(pager, "Print"), ""},
+		{`getByRole('link', { name: 'Create ticket' })`, `<div role="banner">Helpdesk [[|<a href="/new">New ticket</a>]]</div><nav><a href="/">Inbox</a>[[<a href="/new">Create ticket</a>|]]</nav>`,
+			`getByRole('link', { name: 'New ticket' })`},
+		{`getByRole('navigation', { name: 'Pages' }).getByText('2')`, `[[<nav aria-label="Pages">|<div class="site-pager">]]<button>1</button><button>2</button>[[</nav>|</div>]]`,
+			`locator('.site-pager').getByText('2')`},
 		{`locator('.fa-trash')`, `<p>Draft <button><i class="[[fa fa-trash|mdi mdi-pencil]]"></i></button></p>`, ""},
 		{`locator('aside').getByRole('link', { name: 'Orders' })`, `[[<aside role="complementary">|<nav>]]<a href="/">Home</a><a href="/orders">Orders</a>[[</aside>|</nav>]]`,
 			`getByRole('navigation').getByRole('link', { name: 'Orders' })`},
@@ -376,6 +381,8 @@ func TestARepairKeepsWhatALocatorChecks(t *testing.T) {
 			`getByRole('row', { name: 'Bob' }).getByRole('button', { name: 'Edit Bob', exact: true })`},
 		{`getByRole('link', { name: 'Orders' })`, `<nav><a href="/">Home</a><a href="/orders">Orders</a></nav>[[|<footer><a href="/orders">Orders</a></footer>]]`, click,
 			`getByRole('navigation').getByRole('link', { name: 'Orders' })`},
+		{`getByLabel('Sat May 17 2025')`, `<button aria-label="[[Fri May 16 2025|Friday, May 16th, 2025]]">16</button><button aria-label="[[Sat May 17 2025|Saturday, May 17th, 2025]]">17</button>`,
+			click, `getByLabel('Saturday, May 17th, 2025')`},
 		{`getByRole('alert')`, `<div role="[[alert|status]]" class="toast">Booking confirmed</div>`, hasText("Booking confirmed"), `getByRole('status')`},
 		{`getByText('Transcript')`, wrapped("button", "[[Transcript|Read along]]", `id="read"`, `onclick="transcript()"`), click, `getByText('Read along')`},
 		{`getByText('Your changes have been saved successfully')`, `<div role="status">[[Your changes have been saved successfully|Changes saved]]</div>`, visible, `getByText('Changes saved')`},
@@ -391,15 +398,19 @@ func TestARepairKeepsWhatALocatorChecks(t *testing.T) {
 // Without a baseline, the page answers each of these steps, and only the diff shows what else has changed.
 func TestTheDiffShowsAControlThatIsRenamedAndRewired(t *testing.T) {
 	for body, rewired := range map[string]bool{
-		`<button id="[[go|go-on]]" onclick="[[archive(7)|erase(7)]]">Archive</button>`:                           true,
-		`<button id="[[go|go-on]]" onclick="[[archive(7)|archive(8)]]">Archive</button>`:                         true,
-		`<a id="[[go|go-on]]" href="[[/terms|/jobs]]">Terms</a>`:                                                 true,
-		`<label><input role="checkbox" id="[[go|go-on]]" name="[[news|offers]]"> Mail me</label>`:                true,
-		`<label><input role="checkbox" id="[[go|go-on]]" [[name="news"|]]> Mail me news</label>`:                 true,
-		`<label><input role="radio" id="[[go|go-on]]" name="term" value="[[30|60]]"> A month</label>`:            true,
-		`<button id="[[go|go-on]]" onclick="[[archive(row)|this.handleArchive(scope.row)]]">Archive</button>`:    false,
-		`<a id="[[go|go-on]]" href="[[/customers|/app/clients]]">Customers</a>`:                                  false,
-		`<label><input role="checkbox" id="[[go|go-on]]" [[name="news"|{...register('news')}]]> Mail me</label>`: false,
+		`<button id="[[go|go-on]]" onclick="[[archive(7)|erase(7)]]">Archive</button>`:                                       true,
+		`<button id="[[go|go-on]]" onclick="[[archive(7)|archive(8)]]">Archive</button>`:                                     true,
+		`<button id="[[go|go-on]]" onClick={() => post('/export', { ids: [[shown|all]].map((t) => t.id) })}>Export</button>`: true,
+		`<button id="[[go|go-on]]" onclick="[[save(); |]]say('All saved')">Save</button>`:                                    true,
+		`<button id="[[go|go-on]]" onclick="save(); say('[[All saved|Your work is safe]]')">Save</button>`:                   false,
+		`<button id="[[go|go-on]]" [[onclick="archive(7)"|]]>Archive</button>`:                                               true,
+		`<a id="[[go|go-on]]" href="[[/terms|/jobs]]">Terms</a>`:                                                             true,
+		`<label><input role="checkbox" id="[[go|go-on]]" name="[[news|offers]]"> Mail me</label>`:                            true,
+		`<label><input role="checkbox" id="[[go|go-on]]" [[name="news"|]]> Mail me news</label>`:                             true,
+		`<label><input role="radio" id="[[go|go-on]]" name="term" value="[[30|60]]"> A month</label>`:                        true,
+		`<button id="[[go|go-on]]" onclick="[[archive(row)|this.handleArchive(scope.row)]]">Archive</button>`:                false,
+		`<a id="[[go|go-on]]" href="[[/customers|/app/clients]]">Customers</a>`:                                              false,
+		`<label><input role="checkbox" id="[[go|go-on]]" [[name="news"|{...register('news')}]]> Mail me</label>`:             false,
 	} {
 		if mended, f := repair(t, "the diff", `locator('#go')`, body, click); rewired != (mended == "") || rewired && !strings.Contains(f.Reason(), "the frontend diff also") {
 			t.Errorf("%s gives %q: %s", body, mended, f.Reason())

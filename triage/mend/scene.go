@@ -96,6 +96,7 @@ func (w *watch) scene(ctx context.Context, chain locator.Locator, sighting verdi
 	w.with(func() {
 		scene.Trouble, scene.Previous = verdict.Trouble(w.old, &w.trail), w.previous
 		scene.Checkable = verdict.Checkable(w.old, w.oldIndex, w.step.Typed())
+		scene.Wrote = w.keys.Seeded || slices.ContainsFunc(w.trail.Requests, (*baseline.Request).Makes)
 		scene.SentTo = w.asked != "" && !strings.HasSuffix(sighting.Place, w.asked) && w.password == 0
 	})
 	return scene

@@ -84,6 +84,17 @@ func (p *Project) locate(link locator.Link) (*call, error) {
 			}
 		}
 	}
+	// One edit may have changed a helper's role, and another is for the name that a caller gives it.
+	for _, node := range nodes {
+		if role, literal := node.Arg(0).Inner().Literal(); literal && link.Method == locator.Role && node.Called() == string(locator.Role) && role != link.Arg {
+			written := link
+			written.Arg = role
+			if c := readCall(node, written); link.Name != nil && p.agrees(c) {
+				c.link = link
+				return c, nil
+			}
+		}
+	}
 	return nil, fmt.Errorf("%s holds no call that gives %s", link.Stack[0], link)
 }
 

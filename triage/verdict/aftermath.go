@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn-dev/darn/probe"
 	"github.com/darn-dev/darn/probe/baseline"
 	"github.com/darn-dev/darn/probe/page"
 	"github.com/darn-dev/darn/triage/words"
@@ -58,8 +59,17 @@ func aftermathOf(trail *baseline.Trail, step int) aftermath {
 	return a
 }
 
+// nextForm returns the write that carries on what a step ticked or selected, or nil.
+func nextForm(trail *baseline.Trail, step int) *baseline.Request {
+	at := slices.IndexFunc(trail.Requests, func(r *baseline.Request) bool { return r.Write && r.After >= step })
+	if call := (probe.Call{Method: trail.Steps[step].Call}); at < 0 || len(trail.Requests[at].Fields) == 0 || !call.Toggles() && call.Method != "selectOption" {
+		return nil
+	}
+	return trail.Requests[at]
+}
+
 // Checkable reports whether a step of a green trail did something that tells its control from any other: it sent a write,
-// started a download, led to another page, or entered text that a write carried.
+// started a download, led to another page, or entered a value that a write carried.
 func Checkable(trail *baseline.Trail, step int, typed string) bool {
 	if trail == nil || step < 0 || !trail.Steps[step].Acts {
 		return false
@@ -70,7 +80,7 @@ func Checkable(trail *baseline.Trail, step int, typed string) bool {
 		})
 	}
 	after := aftermathOf(trail, step)
-	return trail.Steps[step].Download != "" || after.place != trail.Steps[step].Place || slices.ContainsFunc(after.requests, func(r *baseline.Request) bool { return r.Write || r.Page })
+	return nextForm(trail, step) != nil || trail.Steps[step].Download != "" || after.place != trail.Steps[step].Place || slices.ContainsFunc(after.requests, func(r *baseline.Request) bool { return r.Write || r.Page })
 }
 
 func (c *comparison) againstBaseline() {
@@ -122,6 +132,8 @@ func (c *comparison) againstBaseline() {
 		c.Evidence = "it starts a download, as on the baseline"
 	case c.Evidence == "" && moved:
 		c.Evidence = "it leads to " + is.place + ", as on the baseline"
+	case c.Evidence == "" && nextForm(c.Old, c.OldStep) != nil:
+		c.Evidence = fmt.Sprintf("it is followed by the same %s as on the baseline", nextForm(c.Old, c.OldStep)) // or else that is a lapse
 	case c.Evidence == "" && c.Echo != nil:
 		if news := c.Echo.echoed(); news != "" {
 			c.Evidence = "it brings up " + page.Quote(news) + ", as on the baseline"

@@ -25,8 +25,8 @@ const (
 func byBaseline(scene Scene) []Finding {
 	pairing := match.Pair(scene.Before.Page, scene.Page)
 	was := scene.Before.Found()[0]
-	// A click on an icon was for the button around it.
-	if scene.Call.Points() && was.Icon != "" {
+	// A click on an icon or a bare wrapper was for its control.
+	if scene.Call.Points() && was.Wording() == "" {
 		was = pairing.Old().Control(was)
 	}
 	ranked := inOwnRecord(pairing, pairing.Rank(was, eligible(scene.Call)), eligible(scene.Call))
@@ -97,7 +97,7 @@ func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
 	switch {
 	case m.Margin < 0:
 		f.object(Doubt, "the %s is a closer match", m.Rival)
-	case m.Rival != nil && m.Margin < clearLead && (!m.Rival.Holds(m.New) || m.New.Wording() != "") && (!f.Firm || m.Margin < clearLead/3):
+	case m.Rival != nil && m.Margin < clearLead && !nested(m.Rival, m.New) && (!f.Firm || m.Margin < clearLead/3):
 		f.object(Doubt, "the %s%s is as likely", m.Rival, where(m.Rival))
 	case m.Rival != nil && !shared && m.Identifier == "" && m.Words > 0.4 && !pairing.New().Together(m.Rival, m.New) &&
 		m.Rival.Role == m.New.Role && m.Rival.Up == m.New.Up && pairing.Compare(m.Old, m.Rival).Words > m.Words-0.05:
@@ -114,6 +114,10 @@ func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
 	if shared && !placed && m.Identifier == "" && m.Near >= 0 && m.Near < 0.1 && m.Around < 0.25 && m.Kind < 0.5 {
 		f.object(Doubt, "it is another kind of element in another part of the page")
 	}
+	// A wrapper or a part may match best, and the click is still for the control.
+	if control := pairing.New().Control(m.New); scene.Call.Points() && control != m.New && control.Is(page.Visible) && control.Cover == 0 && (!operable(m.New) || m.New.Wording() == "" || m.Old.Control()) {
+		f.Targets[0], f.Claim = control, claim(m.Old, control)
+	}
 	scene.guardPair(&f, pairing, m, supported)
 	if list := scene.Before.Found(); len(list) > 1 && (scene.Call.Strict || scene.Call.TakesList()) || scene.Call.TakesList() {
 		followList(&f, pairing, list, m)
@@ -128,14 +132,13 @@ func (scene Scene) weigh(pairing *match.Pairing, m match.Match) Finding {
 	if scene.Call.ChecksText() && m.Old.Text != m.New.Text && len(scene.Trouble) > 0 {
 		f.object(Broken, "the %s shows %s where it showed %s, and %s", kind(m.New), page.Quote(m.New.Text), page.Quote(m.Old.Text), scene.Trouble[0])
 	}
-	// A wrapper may match best, and the click is still for the control in it.
-	if scene.Call.Points() && (!operable(m.New) || m.New.Wording() == "") {
-		if control := pairing.New().Control(m.New); control != m.New {
-			f.Targets[0], f.Claim = control, claim(m.Old, control)
-		}
-	}
 	scene.guardStep(&f)
 	return f
+}
+
+// nested reports a rival that only lies around the candidate or in it, and says no more.
+func nested(rival, e *page.Element) bool {
+	return rival.Holds(e) && e.Wording() == "" || (rival.Holds(e) || e.Holds(rival)) && rival.Text == e.Text && e.Text != "" && !rival.Control() && !e.Control()
 }
 
 // otherIcon reports whether a control without a name has lost the classes that were its own, as the next icon of a toolbar has.
@@ -297,6 +300,9 @@ func Check(scene Scene) Finding {
 	// An assertion on text or on a list speaks for itself.
 	if scene.Call.ChecksText() && !scene.Call.Not || scene.Call.TakesList() {
 		scene.guardLook(&f, f.Was, found[0])
+		if scene.shows(found[0]) {
+			scene.guardRead(&f, m, true)
+		}
 		scene.guardConditions(&f, pairing, m)
 	} else {
 		f.Firm = m.Words >= sameWords || m.Identifier != ""

@@ -124,6 +124,10 @@ func (scene Scene) guardHasText(f *Finding, pairing *match.Pairing, m match.Matc
 	if test(old.Label) {
 		own := Finding{Targets: []*page.Element{now}, Was: old}
 		scene.checking(condition).guardWording(&own, old.Label, now.Name, backing{diff: scene.creditDiff(&own, []string{old.Label}, pairing.New(), now)})
+		// Libraries differ in whether they label a pager or a toolbar. A dialog's name says what its buttons do.
+		if now.Name == "" && !slices.Contains(dialogs, old.Role) && !old.Control() && len(own.Objections) > 0 {
+			own.Objections[0].Weight = Thin
+		}
 		f.Objections = append(f.Objections, own.Objections...)
 		return
 	}

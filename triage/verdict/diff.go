@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/darn-dev/darn/probe/page"
@@ -36,6 +37,9 @@ func supportFor(changes []fediff.Change, units *match.Units, e *page.Element) su
 	signals := sourceStrings(units, e)
 	for _, change := range changes {
 		strength, renamedTo := change.Support(signals)
+		if class := change.Styles(e.Classes()); class != "" {
+			strength, renamedTo = strength+len(class), cmp.Or(renamedTo, class)
+		}
 		if strength > 0 {
 			strength += perAttribute * change.Describes(e.Attrs)
 		}

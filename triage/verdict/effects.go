@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/darn-dev/darn/probe/baseline"
+	"github.com/darn-dev/darn/triage/fediff"
 	"github.com/darn-dev/darn/triage/match"
 	"github.com/darn-dev/darn/triage/words"
 )
@@ -30,8 +31,11 @@ type Run struct {
 	Repairs  []Repair
 	Entered  []string // all that the test typed or chose
 	Keys     Keys
-	Ending   Answer // to the last action
-	Visit    Answer // to all that the test did on its last page
+	// Without a baseline, these stand in for it.
+	Diff    *fediff.Diff
+	Actions []Action
+	Ending  Answer // to the last action
+	Visit   Answer // to all that the test did on its last page
 	// Cost says how much is lost by holding a repair back. It may be nil.
 	Cost func(repair int) int
 }
@@ -74,7 +78,7 @@ func (run Run) Effects() []Effect {
 	}
 	// One objection keeps the test red. More would hold back edits that other tests need.
 	if !slices.ContainsFunc(effects, func(e Effect) bool { return len(e.Objections) > 0 }) {
-		if lapses = slices.Concat(lapses, run.otherWrites(), run.endingLapses()); len(lapses) > 0 {
+		if lapses = slices.Concat(lapses, run.otherWrites(), run.endingLapses(), run.rewired()); len(lapses) > 0 {
 			at, objection := run.blame(slices.MaxFunc(lapses, func(a, b lapse) int { return cmp.Compare(a.Weight, b.Weight) }))
 			effects[at].Objections = []Objection{objection}
 		}
@@ -91,6 +95,9 @@ type lapse struct {
 
 // suspects returns the repaired actions that lead up to a step of the baseline, back to the write before it.
 func (run Run) suspects(oldStep int) (repairs []int) {
+	if run.Old == nil {
+		return nil
+	}
 	settled := -1
 	for _, sent := range run.Old.Requests {
 		if run.isDeed(sent) && sent.After < oldStep {
@@ -132,7 +139,7 @@ func (run Run) blame(l lapse) (int, Objection) {
 		}
 	}
 	subject := "the test"
-	if r := run.Repairs[at]; r.OldStep == l.oldStep {
+	if r := run.Repairs[at]; r.OldStep == l.oldStep && r.OldStep >= 0 {
 		subject = doing(run.Now, r)
 	} else if slices.Contains(suspects, at) {
 		subject = "after " + doing(run.Now, r) + ", the test"

@@ -49,6 +49,7 @@ func objects(t *testing.T, name string, run verdict.Run, want string) {
 func TestEffectsOfARepairedStep(t *testing.T) {
 	for want, change := range map[string]func(*baseline.Trail){
 		"":                                   func(t *baseline.Trail) { t.Requests[0].Place, t.Requests[0].Fields["extra"] = "/api/bills/923", "1" },
+		`with 2 entries in "ids"`:            func(t *baseline.Trail) { t.Requests[0].Fields["ids[1]"] = "8" },
 		"no longer sends":                    func(t *baseline.Trail) { t.Requests = nil },
 		`"status" as "cancelled"`:            func(t *baseline.Trail) { t.Requests[0].Fields["status"] = "cancelled" },
 		"sends POST /api/bills/17 Void, and": func(t *baseline.Trail) { t.Requests[0].Fields["operationName"] = "Void" },
@@ -61,7 +62,7 @@ func TestEffectsOfARepairedStep(t *testing.T) {
 		"downloads a .pdf file":              func(t *baseline.Trail) { t.Steps[1].Download = baseline.FileKind("Bills 2026.PDF") },
 		"no longer starts":                   func(t *baseline.Trail) { t.Steps[1].Download = "" },
 	} {
-		old, now := ticksAndSaves(map[string]string{"status": "paid"}), ticksAndSaves(map[string]string{"status": "paid"})
+		old, now := ticksAndSaves(map[string]string{"status": "paid", "ids[0]": "7"}), ticksAndSaves(map[string]string{"status": "paid", "ids[0]": "7"})
 		old.Steps[1].Download, now.Steps[1].Download = baseline.FileKind("a.csv"), baseline.FileKind("b.csv")
 		change(now)
 		objects(t, want, verdict.Run{Old: old, Now: now, Repairs: []verdict.Repair{saving}}, want)
@@ -209,5 +210,21 @@ func TestWithoutABaselineAChosenValueHasToBeSentOn(t *testing.T) {
 		`with "seats" as "NaN"`:  {"country": "NO", "seats": "NaN"},
 	} {
 		objects(t, want, verdict.Run{Now: ticksAndSaves(fields), Repairs: []verdict.Repair{choosing}}, want)
+	}
+}
+
+func TestWithoutABaselineTheDiffShowsWhatElseIsRewired(t *testing.T) {
+	const source = "<h2>Closed days</h2>\n<DayPicker %s onDayClick={%s} />\n<button onClick={() => post({ day: %s })}>Publish days</button>"
+	snapshot := pagetest.Of(`<h2>Closed days</h2><div class="picker"><button class="day">28</button></div><button>Publish days</button>`)
+	buttons, _ := snapshot.Find(locator.Locator{locator.Select("button")})
+	for want, now := range map[string]string{
+		"":                              fmt.Sprintf(source, "multiple", "handleToggle", "chosen"),
+		"changes what <DayPicker> does": fmt.Sprintf(source, "multiple", "replace", "chosen"),
+		"changes its onClick":           fmt.Sprintf(source, "multiple", "toggle", "month"),
+	} {
+		objects(t, want, verdict.Run{
+			Now: ticksAndSaves(nil), Repairs: []verdict.Repair{{OldStep: -1, Firm: true}}, Diff: diffOf(t, fmt.Sprintf(source, "", "toggle", "chosen"), now),
+			Actions: []verdict.Action{{Step: 0, Page: snapshot, Element: buttons[0]}, {Step: 1, Page: snapshot, Element: buttons[1]}},
+		}, want)
 	}
 }

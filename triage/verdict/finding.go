@@ -42,6 +42,7 @@ type Scene struct {
 	Previous *page.Snapshot // the page before the test's last action
 	// Checkable means that on the baseline the step sent a write or led to another page, which a repair has to repeat.
 	Checkable bool
+	Wrote     bool // the test has sent a write, or called the API itself
 	SentTo    bool // the test asked for another page than this one
 	// Variable returns the source text that names a link, Find what a chain matches, Earlier the baseline's pages before
 	// this step, the latest first, and Later its page after the step, if any. Each may be nil.

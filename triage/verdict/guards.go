@@ -55,7 +55,7 @@ func (scene Scene) guardPair(f *Finding, pairing *match.Pairing, m match.Match, 
 	}
 	guardRecord(f, pairing, m)
 	scene.guardConditions(f, pairing, m)
-	guardSurroundings(f, old, now)
+	scene.guardSurroundings(f, old, now, f.Firm && (m.Identifier != "" || supported || scene.Checkable))
 	if !SamePlace(scene.Place, scene.Before.Place) {
 		f.object(Doubt, "the test is at %s, and on the baseline it was at %s", scene.Place, scene.Before.Place)
 	}
@@ -132,7 +132,9 @@ func drawn(e *page.Element) string {
 	return e.Look
 }
 
-func guardSurroundings(f *Finding, old, now *page.Element) {
+// guardSurroundings objects to a move to another part of the page. One that is known by more than its wording may move
+// between landmarks, unless it drops to the footer or the locator names the old one.
+func (scene Scene) guardSurroundings(f *Finding, old, now *page.Element, known bool) {
 	inDialog := func(e *page.Element) bool {
 		for at := range e.Upwards() {
 			names := match.ClassWords(at.Attrs["class"])
@@ -146,7 +148,7 @@ func guardSurroundings(f *Finding, old, now *page.Element) {
 		f.object(Doubt, "one lies in a dialog and the other does not")
 	}
 	was, is := old.Closest(landmarks...), now.Closest(landmarks...)
-	if was == nil || is == nil || was.Role == is.Role {
+	if was == nil || is == nil || was.Role == is.Role || known && is.Role != "contentinfo" && len(scene.Call.Links) == 1 && scene.Call.Links[0].Method != locator.CSS {
 		return
 	}
 	// Wrapping a pager in a nav moves nothing, and nor does another tag for the same sidebar.

@@ -182,8 +182,8 @@ func (q inquiry) guard(f *Finding, g guess) {
 		q.guardWording(f, q.intent.Wording, is, by)
 	}
 	// With no baseline to show what the step did, the diff is the only word on it.
-	if g.diff.strength > 0 && (q.Call.Acts() || e.Role == "link") && q.at == len(q.Chain)-1 && g.diff.change.Rewiring() != "" {
-		f.object(Doubt, "the frontend diff also %s", g.diff.change.Rewiring())
+	if other := q.otherChange(g); other != "" {
+		f.object(Doubt, "the frontend diff also %s", other)
 	}
 	// The other way round, a name of the element's own, such as "approve-button", may contradict what it now says.
 	if was, is := words.Opposed(q.intent.Names, slices.Concat(stateWords(e), words.Split(e.Name))); was != "" {
@@ -208,6 +208,19 @@ func (q inquiry) guard(f *Finding, g guess) {
 	}
 	f.Targets = targets
 	q.guardStep(f)
+}
+
+// otherChange says what the diff does to a guess besides renaming it, where the step would not notice, or returns "".
+func (q inquiry) otherChange(g guess) string {
+	own := g.diff.strength > 0 && q.at == len(q.Chain)-1
+	pinned := q.Call.TakesList() || q.Call.ChecksText() && (len(q.Call.Texts) == 0 || q.Call.Texts[0].Pattern == "")
+	switch {
+	case own && (q.Call.Acts() || g.Element.Role == "link"):
+		return g.diff.change.Rewiring()
+	case own && !pinned:
+		return g.diff.change.Refilling()
+	}
+	return ""
 }
 
 // withinContext reports whether the containers that the selector names are still around e, in some spelling. A name that

@@ -78,13 +78,7 @@ func (run Run) otherKey(was, is string, oldStep int) (Weight, bool) {
 		return Broken, true
 	}
 	// Where the page shows no id, a neighbour's is suspect unless the test has made entries of its own.
-	makes := func(sent *baseline.Request) bool {
-		signsIn := false
-		for _, value := range sent.Fields {
-			signsIn = signsIn || value == baseline.Withheld
-		}
-		return run.isDeed(sent) && sent.After < oldStep && !signsIn
-	}
+	makes := func(sent *baseline.Request) bool { return sent.Makes() && sent.After < oldStep }
 	a, errA := strconv.Atoi(digits.FindString(was))
 	b, errB := strconv.Atoi(digits.FindString(is))
 	near := errA == nil && errB == nil && max(a-b, b-a) < run.Keys.rows && digits.ReplaceAllString(was, "") == digits.ReplaceAllString(is, "")

@@ -143,3 +143,40 @@ func TestTheDiffShowsWhatARottenCheckOfAbsenceMisses(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatTheDiffShowsOfARedesign(t *testing.T) {
+	const old = `<div class="actions">
+<button onClick={() => move('Solved')}>Mark as solved</button>
+<button onClick={() => mail('me')}>Mail me</button>
+</div>
+<p class="note-text">{note.text}</p>
+<td class="due">{ticket.due}</td>
+<button class="btn btn-primary" disabled={!text} onClick={send}>Send reply</button>`
+	const now = `<button class="rounded brand" disabled={!text} onClick={send}>Send reply</button>
+<p class={styles.body}>{note.text}</p>
+<time class="due-date">{ticket.opened}</time>
+<button class="rounded" onClick={() => mail('me')}>Mail me</button>
+<button class="rounded" onClick={() => move('Solved')}>Resolve</button>`
+	const shown = `<button class="rounded brand">Send reply</button><p class="Note_body__x7Kq2">Call back</p><time class="due-date">7 Mar</time>` +
+		`<button class="rounded">Mail me</button><button class="rounded">Resolve</button>`
+	anyDay := probe.Call{Method: "_expect", Value: "to.have.text", Texts: []probe.ExpectedText{{Pattern: `\d+ Mar`}}}
+	for _, c := range []struct {
+		chain string
+		call  probe.Call
+		want  string
+	}{
+		{`getByText('Mark as solved')`, click, `is now the button "Resolve".`},
+		{`locator('button.btn-primary')`, click, `is now the button "Send reply".`},
+		{`locator('.note-text')`, hasText("Call back"), `is now the paragraph "Call back".`},
+		{`locator('td.due')`, anyDay, `changes what it shows from "{ticket.due}" to "{ticket.opened}"`},
+	} {
+		chain, err := source.ParseLocator(c.chain)
+		if err != nil {
+			t.Fatal(err)
+		}
+		c.call.Links = chain
+		if got := verdict.Judge(verdict.Scene{Call: c.call, Chain: chain, Sighting: sight(shown, chain), Diff: diffOf(t, old, now)})[0].Reason(); !strings.Contains(got, c.want) {
+			t.Errorf("%s: %s, want %s", c.chain, got, c.want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -83,11 +84,30 @@ func (scene Scene) guardLabels(f *Finding, pairing *match.Pairing, m match.Match
 // what the text is of, and a text that fails the step for a plain reason.
 func (scene Scene) guardRead(f *Finding, m match.Match, supported bool) {
 	old, now := m.Old, m.New
-	if change, _, _ := words.Compare(old.Text, now.Text); scene.shows(old) && !scene.shows(now) && (change == words.Opposite || change == words.NearMiss) {
+	change, _, _ := words.Compare(old.Text, now.Text)
+	if scene.shows(old) && !scene.shows(now) && (change == words.Opposite || change == words.NearMiss) {
 		f.object(Broken, "the page shows %s where it showed %s", page.Quote(now.Text), page.Quote(old.Text))
+	} else if scene.shows(now) && scene.isOtherData(change, old.Text+" "+now.Text) {
+		f.object(Doubt, "it shows %s where it showed %s, which the test is too loose to notice", page.Quote(now.Text), page.Quote(old.Text))
 	} else if old.Label != "" && now.Label != "" && slices.ContainsFunc(scene.Chain, func(l locator.Link) bool { return l.Name != nil || l.Method == locator.Label }) {
 		scene.guardWording(f, old.Label, now.Label, backing{diff: supported, marks: m.Identifier != ""})
 	}
+}
+
+var (
+	amount = regexp.MustCompile(`[$€£¥]|\d[.,]\d\d\b`)
+	serial = regexp.MustCompile(`\d{5}|#\d`)
+)
+
+// isOtherData reports a change in a short text that no run should bring. Once a test has written, it may see numbers of its own making.
+func (scene Scene) isOtherData(change words.Change, texts string) bool {
+	switch {
+	case len(texts) > 120 || scene.Call.TakesList():
+		return false
+	case change == words.OtherNumber:
+		return !passing.MatchString(texts) && (amount.MatchString(texts) || !scene.Wrote && !serial.MatchString(texts))
+	}
+	return change == words.Opposite || change == words.OtherStatus || change == words.OtherValue
 }
 
 // spoken is an element's wording, unless that is only an icon's sign and it has another in words, such as a title.

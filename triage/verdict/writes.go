@@ -13,6 +13,7 @@ import (
 	"github.com/darn-dev/darn/probe"
 	"github.com/darn-dev/darn/probe/baseline"
 	"github.com/darn-dev/darn/probe/page"
+	"github.com/darn-dev/darn/triage/match"
 	"github.com/darn-dev/darn/triage/words"
 )
 
@@ -65,7 +66,7 @@ func (run Run) compare(sent *baseline.Request, again []*baseline.Request) (first
 	return first
 }
 
-// differences lists what a request does otherwise than on the baseline. New fields are no fault.
+// differences lists what a request does otherwise than on the baseline. A new field is no fault, and a longer list is.
 func (run Run) differences(old, now *baseline.Request) (all []lapse) {
 	add := func(weight Weight, clue, format string, args ...any) {
 		all = append(all, lapse{Objection{weight, "sends " + now.String() + fmt.Sprintf(format, args...)}, old.After, clue})
@@ -83,6 +84,26 @@ func (run Run) differences(old, now *baseline.Request) (all []lapse) {
 			add(Broken, name+" "+was, " without %s", page.Quote(name))
 		} else if weight, other := run.otherValue(name, was, is, old.After); other {
 			add(weight, name+" "+was, " with %s as %s, and on the baseline it was %s", page.Quote(name), page.Quote(is), page.Quote(was))
+		}
+	}
+	had, longer := lengths(old), lengths(now)
+	for _, list := range slices.Sorted(maps.Keys(had)) {
+		if has := longer[list]; has > had[list] && len(old.Fields) < baseline.MaxFields {
+			add(Broken, list, " with %d entries in %s, and on the baseline it had %d", has, page.Quote(list), had[list])
+		}
+	}
+	return all
+}
+
+var entryName = regexp.MustCompile(`^([^\[]*)\[(\d+)\]`)
+
+// lengths returns how many entries each list in a request has.
+func lengths(r *baseline.Request) map[string]int {
+	all := map[string]int{}
+	for name, value := range r.Fields {
+		if parts := entryName.FindStringSubmatch(name); parts != nil {
+			index, _ := strconv.Atoi(parts[2])
+			all[parts[1]] = max(all[parts[1]], index+int(match.OneIf(value != "")))
 		}
 	}
 	return all

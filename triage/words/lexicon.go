@@ -73,8 +73,7 @@ var actions = []set{
 
 // values are closed lists in which one word for another is other data, and never a rewording.
 var values = []set{
-	setOf("monday tuesday wednesday thursday friday saturday sunday"), setOf("today tomorrow yesterday"),
-	setOf("january february march april may june july august september october november december"),
+	weekdays, months, setOf("today tomorrow yesterday"),
 	setOf("usd eur gbp jpy chf cad aud cny inr dollars euros pounds"), setOf("mg g kg lb lbs oz"), setOf("mm cm m km ft mi miles"),
 	setOf("kb mb gb tb"), setOf("am pm"), setOf("second minute hour day week month year"), setOf("seconds minutes hours days weeks months years"),
 	setOf("hourly daily weekly monthly quarterly yearly"),

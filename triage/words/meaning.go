@@ -43,7 +43,7 @@ func Garbage(text string) bool {
 func Compare(old, now string) (change Change, was, is string) {
 	before, after := Split(old), Split(now)
 	switch {
-	case old == now:
+	case old == now || SameDate(old, now):
 		return Unchanged, "", ""
 	case Garbage(now) && !Garbage(old) && !strings.Contains(old, now):
 		return Garbled, old, now

@@ -29,6 +29,8 @@ func TestCompare(t *testing.T) {
 		{"Payment received", "Payment pending", OtherStatus},
 		{"Total: $42.00", "Total: $0.00", OtherNumber},
 		{"Balance 5", "Balance -5", OtherNumber},
+		{"Sat May 03 2025", "Choose Saturday, May 3rd, 2025", Unchanged},
+		{"Sat May 03 2025", "Saturday, May 10th, 2025", OtherNumber},
 		{"Due on Monday", "Due on Tuesday", OtherValue},
 		{"Weight (kg)", "Weight (lb)", OtherValue},
 		{"Checkout", "Proceed to checkout ($40.00)", Rephrased},

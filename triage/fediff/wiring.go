@@ -83,7 +83,7 @@ func (b *block) shows(test func(string) bool) bool {
 var (
 	plumbing   = strings.Fields("handle handler on this props scope e ev event target value click return void javascript async await")
 	parameters = regexp.MustCompile(`\(([\w\s,{}]*)\)\s*=>|(\w+)\s*=>`)
-	prose      = regexp.MustCompile(`'[^']* [^']*'|"[^"]* [^"]*"`)
+	literal    = regexp.MustCompile(`'[^']*'|"[^"]*"`)
 	reference  = regexp.MustCompile(`^[\w.$]+(\(\))?$`)
 )
 
@@ -93,7 +93,13 @@ func meaning(code string) []string {
 	for _, found := range parameters.FindAllStringSubmatch(code, -1) {
 		own = slices.Concat(own, words.SplitName(found[1]+found[2]))
 	}
-	return words.Without(words.SplitNumbered(prose.ReplaceAllString(code, "")), own)
+	code = literal.ReplaceAllStringFunc(code, func(text string) string {
+		if strings.Contains(text, " ") {
+			return "" // a message may be reworded
+		}
+		return text
+	})
+	return words.Without(words.SplitNumbered(code), own)
 }
 
 // sameCode reports whether new code still does all that the old did, as this.handleSave does for save. It may have moved
@@ -109,8 +115,20 @@ func (c Change) sameCode(was, is string) bool {
 	return says(now, was)
 }
 
+// says reports whether some words hold each word of a piece of code, as often as it does.
 func says(have []string, code string) bool {
-	return !slices.ContainsFunc(meaning(code), func(word string) bool { return words.Covers(have, []string{word}) == 0 })
+	have = slices.Clone(have)
+	for _, word := range meaning(code) {
+		at := slices.Index(have, word)
+		if at < 0 {
+			at = slices.IndexFunc(have, func(other string) bool { return words.Covers([]string{other}, []string{word}) > 0 })
+		}
+		if at < 0 {
+			return false
+		}
+		have = slices.Delete(have, at, at+1)
+	}
+	return true
 }
 
 // code returns the words of the added lines that are no markup.

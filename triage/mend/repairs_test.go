@@ -240,6 +240,7 @@ func TestNoRepairDropsWhatALocatorChecks(t *testing.T) {
 		{`locator('.plan').filter({ hasText: 'Team' }).getByRole('button')`, plans("<h2>[[Team|plans.pro_title]]</h2>"), click},
 		{`locator('.task.completed').getByRole('button')`, tasks("[[completed|]]"), click},
 		{`locator('.task.unread')`, tasks("[[unread|]]"), hasText("Cook Archive")},
+		{`locator('.Day--scarce')`, `<div><b class="[[Day|day]]" data-n="16">16</b><b class="[[Day Day--scarce|day]]" data-n="17">17</b><b class="[[Day|day]]" data-n="18">18</b></div>`, visible},
 		{`locator('.task.pinned')`, tasks("[[pinned|unpinned]]"), visible},
 		{`locator('.field.is-invalid')`, `<div class="field [[is-invalid|]]"><label>Email <input name="email"></label></div>`, visible},
 		{`locator('.field.error')`, `<div id="email" class="field [[error|touched]]"><label>Email <input name="email"></label></div>`, visible},
@@ -398,19 +399,20 @@ func TestARepairKeepsWhatALocatorChecks(t *testing.T) {
 // Without a baseline, the page answers each of these steps, and only the diff shows what else has changed.
 func TestTheDiffShowsAControlThatIsRenamedAndRewired(t *testing.T) {
 	for body, rewired := range map[string]bool{
-		`<button id="[[go|go-on]]" onclick="[[archive(7)|erase(7)]]">Archive</button>`:                                       true,
-		`<button id="[[go|go-on]]" onclick="[[archive(7)|archive(8)]]">Archive</button>`:                                     true,
-		`<button id="[[go|go-on]]" onClick={() => post('/export', { ids: [[shown|all]].map((t) => t.id) })}>Export</button>`: true,
-		`<button id="[[go|go-on]]" onclick="[[save(); |]]say('All saved')">Save</button>`:                                    true,
-		`<button id="[[go|go-on]]" onclick="save(); say('[[All saved|Your work is safe]]')">Save</button>`:                   false,
-		`<button id="[[go|go-on]]" [[onclick="archive(7)"|]]>Archive</button>`:                                               true,
-		`<a id="[[go|go-on]]" href="[[/terms|/jobs]]">Terms</a>`:                                                             true,
-		`<label><input role="checkbox" id="[[go|go-on]]" name="[[news|offers]]"> Mail me</label>`:                            true,
-		`<label><input role="checkbox" id="[[go|go-on]]" [[name="news"|]]> Mail me news</label>`:                             true,
-		`<label><input role="radio" id="[[go|go-on]]" name="term" value="[[30|60]]"> A month</label>`:                        true,
-		`<button id="[[go|go-on]]" onclick="[[archive(row)|this.handleArchive(scope.row)]]">Archive</button>`:                false,
-		`<a id="[[go|go-on]]" href="[[/customers|/app/clients]]">Customers</a>`:                                              false,
-		`<label><input role="checkbox" id="[[go|go-on]]" [[name="news"|{...register('news')}]]> Mail me</label>`:             false,
+		`<button id="[[go|go-on]]" onclick="[[archive(7)|erase(7)]]">Archive</button>`:                                                          true,
+		`<button id="[[go|go-on]]" onclick="[[archive(7)|archive(8)]]">Archive</button>`:                                                        true,
+		`<button id="[[go|go-on]]" onClick={() => post('/walks', { day: iso([[day|month]]) })}>Join</button>`:                                   true,
+		`<button id="[[go|go-on]]" onClick={() => post('/export', { ids: [[shown|all]] }).then(() => say('It is on its way'))}>Export</button>`: true,
+		`<button id="[[go|go-on]]" onclick="[[save(); |]]say('All saved')">Save</button>`:                                                       true,
+		`<button id="[[go|go-on]]" onclick="save(); say('[[All saved|Your work is safe]]')">Save</button>`:                                      false,
+		`<button id="[[go|go-on]]" [[onclick="archive(7)"|]]>Archive</button>`:                                                                  true,
+		`<a id="[[go|go-on]]" href="[[/terms|/jobs]]">Terms</a>`:                                                                                true,
+		`<label><input role="checkbox" id="[[go|go-on]]" name="[[news|offers]]"> Mail me</label>`:                                               true,
+		`<label><input role="checkbox" id="[[go|go-on]]" [[name="news"|]]> Mail me news</label>`:                                                true,
+		`<label><input role="radio" id="[[go|go-on]]" name="term" value="[[30|60]]"> A month</label>`:                                           true,
+		`<button id="[[go|go-on]]" onclick="[[archive(row)|this.handleArchive(scope.row)]]">Archive</button>`:                                   false,
+		`<a id="[[go|go-on]]" href="[[/customers|/app/clients]]">Customers</a>`:                                                                 false,
+		`<label><input role="checkbox" id="[[go|go-on]]" [[name="news"|{...register('news')}]]> Mail me</label>`:                                false,
 	} {
 		if mended, f := repair(t, "the diff", `locator('#go')`, body, click); rewired != (mended == "") || rewired && !strings.Contains(f.Reason(), "the frontend diff also") {
 			t.Errorf("%s gives %q: %s", body, mended, f.Reason())

@@ -155,6 +155,8 @@ func (scene Scene) isState(units *match.Units, mark match.Mark, e, now *page.Ele
 		return false
 	case len(series) > 1 && words.LostState(mark.Says(e.Classes()), nil) != "":
 		return true
+	case mark.Prefixed() && mark.Last && len(series) > 2 && slices.ContainsFunc(series, func(peer *page.Element) bool { return !mark.On(peer) }):
+		return true
 	}
 	// Where every class has changed, only its words tell of a state.
 	restyled := len(words.Without(e.Classes(), now.Classes())) == len(e.Classes()) && !words.NamesState(mark.Says(e.Classes()))
@@ -187,5 +189,5 @@ func distinction(units *match.Units, e *page.Element) []string {
 	for _, peer := range series[:min(len(series), 30)] {
 		all = append(all, words.Without(own, stateMarkup(units, peer))...)
 	}
-	return all
+	return slices.DeleteFunc(words.Without(all, []string{"is", "has", "data"}), words.Numeric) // a number says which entry it is
 }

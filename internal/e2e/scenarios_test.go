@@ -162,6 +162,9 @@ document.querySelector('div').innerHTML = '<button onclick="send(\'save\')">Save
 			"await page.getByText('Show filters').click();\n  await page.locator('.apply').click({ timeout: 5000 });" + done, fixed, "name: 'Apply'"},
 		{"virtual list", virtualList,
 			"await page.locator('#view').evaluate((view) => view.scrollTo(0, 12000));\n  await page.locator('.person', { hasText: 'Person 302' }).getByRole('button').click();" + done, fixed, "'.person-row', { hasText: 'Person 302' }"},
+		{"button in a web component", `<h1>Kennel</h1><script>customElements.define('x-button', class extends HTMLElement { connectedCallback() { this.attachShadow({ mode: 'open' }).innerHTML = '<button><slot></slot></button>' } })</script>
+[[<button class="leave" onclick="send('leave')">Check out</button>|<x-button onclick="send('leave')">Check out</x-button>]]`,
+			"await page.locator('.leave').click();" + done, fixed, "name: 'Check out'"},
 		{"native dialog", `<h1>Account</h1><button id="[[close|close-account]]" onclick="confirm('Are you sure?') && send('close')">Close account</button>`,
 			"page.on('dialog', (dialog) => dialog.accept());\n  await page.locator('#close').click();" + done, fixed, "name: 'Close account'"},
 		{"vanishing toast", `<h1>Notes</h1><button onclick="const p = document.createElement('p'); p.className = '[[toast|snackbar]]'; p.textContent = 'Note saved'; document.body.append(p); setTimeout(() => p.remove(), 900)">Save</button>`,

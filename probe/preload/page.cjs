@@ -121,7 +121,8 @@ exports.read = (roots) => {
   function coverOf(el, box) {
     const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
     const top = x >= 0 && y >= 0 && x < innerWidth && y < innerHeight && el.getRootNode().elementFromPoint(x, y);
-    return top && !el.contains(top) && !top.contains(el) ? idOf(top) : undefined;
+    // What a component's slot shows is its own label.
+    return top && !el.contains(top) && !top.contains(el) && !el.getRootNode().host?.contains(top) ? idOf(top) : undefined;
   }
 
   /** @type {any[]} */

@@ -138,18 +138,6 @@ func byCaption(e *page.Element) []selector {
 	return []selector{{caption.Tag + ":text-is(" + strconv.Quote(caption.Own) + ") + " + e.Tag, 8, true}}
 }
 
-var classPredicate = regexp.MustCompile(`\[(@class\s*=|contains\(@class)[^\]]*\]`)
-
-// loosenedPaths returns an XPath without each of its tests of a class, if it also goes by a text.
-func loosenedPaths(old string) (all []selector) {
-	for _, at := range classPredicate.FindAllStringIndex(old, -1) {
-		if len(match.SelectorTexts(old)) > 0 && at[1] <= match.LastCompound(old) {
-			all = append(all, selector{old[:at[0]] + old[at[1]:], 4, true})
-		}
-	}
-	return all
-}
-
 // containers returns CSS for what lies around an element, the nearest cheapest.
 func containers(snapshot *page.Snapshot, e *page.Element, hints []string) []selector {
 	var all []selector

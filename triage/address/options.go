@@ -68,7 +68,10 @@ func (w writer) options(e *page.Element) []option {
 	}
 	addCSS("", own, 0, false)
 	if w.old.Method == locator.CSS {
-		addCSS("", slices.Concat(retouched(w.Page, w.old.Arg.Value, e, w.hints), loosenedPaths(w.old.Arg.Value), byOwnText(e, w.old.Arg.Value)), 0, false)
+		addCSS("", slices.Concat(retouched(w.Page, w.old.Arg.Value, e, w.hints), byOwnText(e, w.old.Arg.Value)), 0, false)
+	}
+	for _, path := range match.WithoutClasses(w.old) {
+		addCSS("", []selector{{path, 4, true}}, 0, true)
 	}
 	addCSS("", byCaption(e), 0, true)
 	slices.SortStableFunc(own, func(a, b selector) int { return cmp.Compare(a.cost, b.cost) })

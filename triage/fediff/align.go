@@ -53,9 +53,12 @@ func (f *file) likeness(old, now *piece) float64 {
 	}
 	score := (words.Likeness(old.tokens(), now.tokens()) + shared/max(total, 1)) / 2
 	for name, value := range old.attributes() {
-		if len(value) > 3 && now.attributes()[name] == value && (name == "" || purpose.MatchString(name)) {
-			score += 0.2 // its wording, or what it does
+		if len(value) > 3 && now.attributes()[name] == value && (name == "" || purpose.MatchString(name) && !handler.MatchString(name)) {
+			score += 0.2 // its wording, or where it leads
 		}
+	}
+	if was := old.handlers(); len(meaning(was)) > 0 && says(meaning(now.handlers()), was) {
+		score += 0.25
 	}
 	if old.component() != "" && now.component() != "" {
 		score += 0.05

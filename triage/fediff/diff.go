@@ -15,6 +15,7 @@ import (
 	"github.com/darn-dev/darn/internal/fault"
 	"github.com/darn-dev/darn/internal/plain"
 	"github.com/darn-dev/darn/triage/store"
+	"github.com/darn-dev/darn/triage/words"
 )
 
 const (
@@ -69,6 +70,8 @@ func Parse(text []byte) (*Diff, error) {
 	}
 	return d, nil
 }
+
+var labelled = regexp.MustCompile(`(?i)</(a|[\w-]*(button|btn))>`)
 
 var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
@@ -166,7 +169,9 @@ func (c Change) Unwrapped() (Change, bool) {
 // Support says how strongly the change leads to an element with these signals: 0 for not at all. It also returns
 // the longest signal that the change brought in, if any.
 func (c Change) Support(signals []string) (strength int, renamedTo string) {
-	if c.now == nil {
+	// A control that spells out another label is another element, whatever classes the two share.
+	if text := c.now.attributes()[""]; c.now == nil || len(words.Split(text)) > 0 && labelled.MatchString(c.now.text) && !strings.ContainsAny(text, "{}%") &&
+		!slices.ContainsFunc(signals, func(signal string) bool { return strings.Contains(strings.ToLower(signal), strings.ToLower(text)) }) {
 		return 0, ""
 	}
 	kept := 0

@@ -141,9 +141,13 @@ func (f *file) code() (all []string) {
 	return all
 }
 
-// keeps reports whether a handler has moved to another tag of the file, or into its script.
+// keeps reports whether a handler has moved to another tag of the file or into its script, or given way to a field's name
+// in a form library.
 func (f *file) keeps(code string) bool {
-	return says(f.code(), code) || slices.ContainsFunc(f.added, func(p *piece) bool { return says(words.SplitNumbered(p.handlers()), code) })
+	return says(f.code(), code) || slices.ContainsFunc(f.added, func(p *piece) bool {
+		name := p.attributes()["name"]
+		return says(words.SplitNumbered(p.handlers()), code) || name != "" && strings.Contains(code, name)
+	})
 }
 
 // handlers returns the code of all of a tag's handlers.

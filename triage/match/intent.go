@@ -16,6 +16,7 @@ type Intent struct {
 	Tag     string
 	Parents []string // the sections of a table that a selector names
 	Wording string   // the name, label or text
+	Caption string   // the text beside which a selector looks for it
 	Exact   []string // ids, classes and attribute values of the element itself
 	Context []string // the same, of its containers
 	Names   []string // the words in Exact
@@ -23,11 +24,13 @@ type Intent struct {
 }
 
 var (
-	selectorText  = regexp.MustCompile(`(?:has-text|text-is|text)\(\s*["'](.+?)["']\s*\)|(?:text\(\)|normalize-space\([^)]*\)|[(\[]\.)\s*[=,]\s*["'](.+?)["']|^text=["']?(.+?)["']?$|@?(?:aria-label|placeholder|title|alt)[*^$]?=\s*["'](.+?)["']`)
-	selectorValue = regexp.MustCompile(`[#.]([A-Za-z_-][\w-]*)|\[@?[\w-]+[*^$~|]?=\s*["']?([^"'\]]+)|contains\(@[\w-]+,\s*["']([^"']+)`)
-	bracketed     = regexp.MustCompile(`\[[^\]]*\]|\([^)]*\)`)
-	regexSyntax   = regexp.MustCompile(`\\[a-zA-Z]|[\\^$.*+?()\[\]{}]`)
-	leadingTag    = regexp.MustCompile(`^(?:[a-z-]+::)?([a-z][a-z0-9-]*)`)
+	selectorText   = regexp.MustCompile(`(?:has-text|text-is|text)\(\s*["'](.+?)["']\s*\)|(?:text\(\)|normalize-space\([^)]*\)|[(\[]\.)\s*[=,]\s*["'](.+?)["']|^text=["']?(.+?)["']?$|@?(?:aria-label|placeholder|title|alt)[*^$]?=\s*["'](.+?)["']`)
+	selectorValue  = regexp.MustCompile(`[#.]([A-Za-z_-][\w-]*)|\[@?[\w-]+[*^$~|]?=\s*["']?([^"'\]]+)|contains\(@[\w-]+,\s*["']([^"']+)`)
+	bracketed      = regexp.MustCompile(`\[[^\]]*\]|\([^)]*\)`)
+	regexSyntax    = regexp.MustCompile(`\\[a-zA-Z]|[\\^$.*+?()\[\]{}]`)
+	sideways       = regexp.MustCompile(`following-sibling|preceding-sibling|\) *[+~] `)
+	classPredicate = regexp.MustCompile(`\[(@class\s*=|contains\(@class)[^\]]*\]`)
+	leadingTag     = regexp.MustCompile(`^(?:[a-z-]+::)?([a-z][a-z0-9-]*)`)
 )
 
 // Wanted returns the text that a string or a simple regular expression looks for.
@@ -84,7 +87,12 @@ func SelectorTexts(selector string) (texts []string) {
 
 func (in *Intent) readSelector(selector string) {
 	if texts := SelectorTexts(selector); len(texts) > 0 {
-		in.Wording = texts[len(texts)-1]
+		// The text of a caption is not that of the value beside it.
+		if text := texts[len(texts)-1]; !sideways.MatchString(selector[strings.LastIndex(selector, text)+len(text):]) {
+			in.Wording = text
+		} else {
+			in.Caption = text
+		}
 	}
 	last := LastCompound(selector)
 	if found := leadingTag.FindStringSubmatch(selector[last:]); found != nil && found[1] != "text" {
@@ -111,6 +119,17 @@ func (in *Intent) readSelector(selector string) {
 			}
 		}
 	}
+}
+
+// WithoutClasses returns an XPath without each of its tests of a container's class, if it also goes by a text.
+func WithoutClasses(link locator.Link) (paths []string) {
+	path := link.Arg.Value
+	for _, at := range classPredicate.FindAllStringIndex(path, -1) {
+		if link.Method == locator.CSS && len(SelectorTexts(path)) > 0 && at[1] <= LastCompound(path) {
+			paths = append(paths, path[:at[0]]+path[at[1]:])
+		}
+	}
+	return paths
 }
 
 // LastCompound returns where the part of a CSS or XPath selector begins that is about the element itself.

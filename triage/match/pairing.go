@@ -17,6 +17,8 @@ const (
 // Pairing compares a page of the baseline with the live one.
 type Pairing struct {
 	old, now *side
+	favoured *page.Element
+	favours  func(*page.Element) bool
 }
 
 // Pair prepares two pages for comparison, in time linear in their size.
@@ -24,6 +26,11 @@ func Pair(old, now *page.Snapshot) *Pairing {
 	p := &Pairing{old: newSide(old), now: newSide(now)}
 	p.findAnchors()
 	return p
+}
+
+// Favour raises the score of the matches for an old element that other evidence speaks for.
+func (p *Pairing) Favour(old *page.Element, favours func(now *page.Element) bool) {
+	p.favoured, p.favours = old, favours
 }
 
 // Old is the baseline's page.
@@ -69,10 +76,11 @@ func (p *Pairing) Origin(now *page.Element) Match {
 // owner returns the other old element that a candidate is, if there is one.
 func (p *Pairing) owner(m Match) *page.Element {
 	origin := p.Origin(m.New)
-	if origin.Old == nil || p.old.Together(origin.Old, m.Old) || origin.Score <= m.Score {
+	if origin.Old == nil || p.old.Together(origin.Old, m.Old) || origin.Score <= m.Score || origin.Old.Holds(m.Old) && origin.Old.Text == m.Old.Text {
 		return nil
 	}
-	if origin.Words >= 0.99 {
+	// A dialog may repeat the words of the button that opens it.
+	if origin.Words >= 0.99 && (m.New.Closest("dialog", "alertdialog") == nil || origin.Old.Closest("dialog", "alertdialog") != nil) {
 		return origin.Old
 	}
 	// The other element has no claim if it has a better match of its own.
@@ -90,7 +98,7 @@ func (p *Pairing) best(among *side, eligible func(*page.Element) bool, compare f
 	}
 	var entries []entry
 	for _, e := range among.Page.Elements {
-		if e.Depth > 1 && (eligible == nil || eligible(e)) {
+		if e.Depth > 1 && e.Tag != "slot" && (eligible == nil || eligible(e)) {
 			if score := compare(e, false).Score; score > floor-0.05 {
 				entries = append(entries, entry{e, score})
 			}

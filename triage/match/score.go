@@ -3,6 +3,7 @@ package match
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/darn-dev/darn/probe/page"
 	"github.com/darn-dev/darn/triage/words"
@@ -96,6 +97,9 @@ func (p *Pairing) compare(old, now *page.Element, containers bool) Match {
 		total.add(1.5, m.Around)
 	}
 	m.Score = total.sum / total.weight
+	if containers && old == p.favoured && p.favours(now) {
+		m.Score += 0.15
+	}
 	if old.Is(page.Visible) != now.Is(page.Visible) || old.Speck() != now.Speck() {
 		m.Score *= 0.75
 	}
@@ -211,6 +215,8 @@ func Kinship(a, b *page.Element) float64 {
 		return 0.8*roles + 0.2*tags
 	case a.Role != "" && b.Role != "":
 		return 0.1 + 0.4*tags
+	case a.Role == "" && strings.Contains(a.Attrs["class"], b.Role):
+		return 0.7 // a widget has gained the role after which it was named
 	case a.Control() == b.Control() || a.Is(page.Pointer) && b.Is(page.Pointer):
 		return 0.6 + 0.2*tags
 	default:

@@ -28,7 +28,8 @@ func NewUnits(snapshot *page.Snapshot) *Units {
 	for i, e := range snapshot.Elements {
 		u.top[i] = e
 		up := e.Up
-		if up == nil || up.Depth < 2 || up.Text != e.Text || len(up.Text) > 300 && len(up.Kids) > 1 {
+		slotted := e.Is(page.Shadow) && e.Text == "" && controls[i] == 1 // its label lies outside it, in its host
+		if up == nil || up.Depth < 2 || up.Text != e.Text && !slotted || len(up.Text) > 300 && len(up.Kids) > 1 {
 			continue
 		}
 		sameControls := controls[up.Index] == controls[i]

@@ -32,7 +32,6 @@ func (w *watch) noteRepair(f verdict.Finding, breaks []*Break) {
 	if w.needsEcho {
 		r.Echo = &verdict.Answer{} // until the page has given one
 	}
-	r.Fills = w.fills(f.Targets[0])
 	if f.Was != nil {
 		r.Was = f.Was.Text
 	}
@@ -45,20 +44,6 @@ func (w *watch) noteRepair(f verdict.Finding, breaks []*Break) {
 		w.repairs = append(w.repairs, r)
 	})
 }
-
-// fills returns the names of the field to which the step gives a value. An option's is the dropdown that the action
-// before it opened.
-func (w *watch) fills(e *page.Element) (names []string) {
-	switch {
-	case w.step.Points() && e.Closest("option") != nil:
-		w.with(func() { names = w.field })
-	case w.step.Typed() != "" || w.step.Method == "selectOption" && w.step.Value != "":
-		names = fieldNames(e)
-	}
-	return names
-}
-
-func fieldNames(e *page.Element) []string { return []string{e.Attrs["name"], e.Attrs["id"], e.Label} }
 
 // needed returns the edits without which the step would find nothing. An edit may also bear on a link that still works.
 func (w *watch) needed(breaks []*Break) (ids []string) {
@@ -128,11 +113,9 @@ func (w *watch) noteEffects() {
 		reply = &verdict.Answer{OldStep: w.oldIndex, OldBefore: before.Page, Before: w.sighting.Page}
 	}
 	w.with(func() {
-		if found := w.sighting.Found(); len(found) > 0 {
-			w.field = fieldNames(found[0])
-			if w.old == nil && w.mender.Diff != nil {
-				w.actions = append(w.actions[max(0, len(w.actions)-mostActions):], verdict.Action{Step: w.index, Page: w.sighting.Page, Element: found[0]})
-			}
+		if found := w.sighting.Found(); len(found) > 0 && w.old == nil {
+			action := verdict.Action{Step: w.index, Call: w.step.Call, Page: w.sighting.Page, Element: found[0]}
+			w.actions = append(w.actions[max(0, len(w.actions)-mostActions):], action)
 		}
 		if w.previous, w.reply = w.sighting.Page, reply; before != nil {
 			w.keys.Note(*before, w.sighting)

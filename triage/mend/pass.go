@@ -38,8 +38,7 @@ type attempt struct {
 	asked    string // the place that the test last opened itself
 	report   Report
 	repairs  []repair
-	actions  []verdict.Action // kept where there is a diff and no baseline
-	field    []string         // the names of the element of the last action
+	actions  []verdict.Action // kept where there is no baseline
 	keys     verdict.Keys
 	visit    *verdict.Answer // to the first action on the page of the last
 	reply    *verdict.Answer // to the last action, if the baseline made it too

@@ -186,6 +186,7 @@ func TestNoRepairTakesALookAlike(t *testing.T) {
 		{`getByTestId('delete-3')`, `<ul><li>Two <button data-testid="delete-2">Delete</button></li>[[<li>Three <button data-testid="delete-3">Delete</button></li>|]]</ul>`, click},
 		{`getByText('Buy milk')`, `<ul><li id="first">Walk the dog</li><li id="second">Buy milk</li>[[|<li id="third">Buy milk</li>]]</ul>`, visible},
 		{`getByRole('row', { name: 'INV-7' })`, `<table><tr class="odd"><td>INV-7</td><td>Globex</td></tr>[[|<tr class="even"><td>INV-7</td><td>Globex</td></tr>]]</table>`, visible},
+		{`getByRole('button', { name: 'Yes' })`, `<dialog><p>Cancel this order?</p><button id="go">[[Yes|Cancel]]</button></dialog>`, click},
 		{`getByRole('button', { name: 'Pay' })`, `<button id="pay">Pay</button>[[|<button id="again">Pay</button>]]`, click},
 		{`getByText('Saved')`, `<div role="status">Saved</div>[[|<div role="alert">Error: the attachment was not saved</div>]]`, visible},
 		{`locator('#total')`, `<p>Subtotal <b id="subtotal">((42 euros due))</b></p>[[<p>Total <b id="total">((42 euros due))</b></p>|]]`, hasText("42 euros due")},
@@ -384,6 +385,9 @@ func TestARepairKeepsWhatALocatorChecks(t *testing.T) {
 			`getByRole('navigation').getByRole('link', { name: 'Orders' })`},
 		{`getByLabel('Sat May 17 2025')`, `<button aria-label="[[Fri May 16 2025|Friday, May 16th, 2025]]">16</button><button aria-label="[[Sat May 17 2025|Saturday, May 17th, 2025]]">17</button>`,
 			click, `getByLabel('Saturday, May 17th, 2025')`},
+		{`getByRole('dialog').getByRole('button', { name: 'Yes' })`,
+			`<button>Cancel order</button><dialog><p>Cancel this order?</p>[[<button onclick="shut()">No</button><button onclick="cancel()">Yes</button>|` +
+				`<button onclick="shut()">Keep order</button><button onclick="cancel()">Cancel order</button>]]</dialog>`, click, `getByRole('dialog').getByRole('button', { name: 'Cancel order' })`},
 		{`getByRole('alert')`, `<div role="[[alert|status]]" class="toast">Booking confirmed</div>`, hasText("Booking confirmed"), `getByRole('status')`},
 		{`getByText('Transcript')`, wrapped("button", "[[Transcript|Read along]]", `id="read"`, `onclick="transcript()"`), click, `getByText('Read along')`},
 		{`getByText('Your changes have been saved successfully')`, `<div role="status">[[Your changes have been saved successfully|Changes saved]]</div>`, visible, `getByText('Changes saved')`},

@@ -186,10 +186,7 @@ func (c *comparison) alone() {
 			return strings.Contains(s.Locator, alarm) || slices.ContainsFunc(s.Expected, func(text string) bool { return strings.Contains(alarm, text) })
 		})
 	})
-	blank, field := c.sentBlank()
 	switch {
-	case blank != nil:
-		c.object(Doubt, "is followed by %s with %s as %s", blank, page.Quote(field), page.Quote(blank.Fields[field]))
 	case refused >= 0 && is.requests[refused].Page:
 		c.object(Broken, "leads to %s, which answers %d", is.requests[refused].Place, is.requests[refused].Status)
 	case refused >= 0 && !expectsAlarm:
@@ -209,27 +206,4 @@ func (c *comparison) alone() {
 	case !c.Hovers:
 		c.object(Doubt, "has no visible effect")
 	}
-}
-
-// sentBlank returns the next write if it has nothing for the field that the step filled in, or a missing value for any.
-func (c *comparison) sentBlank() (*baseline.Request, string) {
-	at := slices.IndexFunc(c.Now.Requests, func(r *baseline.Request) bool { return r.Write && r.After >= c.Step })
-	if at < 0 {
-		return nil, ""
-	}
-	sent, own := c.Now.Requests[at], words.SplitName(strings.Join(c.Fills, " "))
-	names := slices.Sorted(maps.Keys(sent.Fields))
-	itsOwn := func(name string) bool {
-		last := words.Without(words.SplitName(name[strings.LastIndexByte(name, '.')+1:]), keyNames)
-		return len(last) > 0 && words.Covers(own, last) > 0.9
-	}
-	filled := slices.ContainsFunc(names, func(name string) bool {
-		return sent.Fields[name] != "" && (itsOwn(name) || sent.Fields[name] == c.Typed)
-	})
-	for _, name := range names {
-		if value := sent.Fields[name]; slices.Contains([]string{"undefined", "NaN", "[object Object]"}, value) || value == "" && !filled && itsOwn(name) {
-			return sent, name
-		}
-	}
-	return nil, ""
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/darn-dev/darn/probe/page"
 	"github.com/darn-dev/darn/triage/match"
+	"github.com/darn-dev/darn/triage/store"
 	"github.com/darn-dev/darn/triage/words"
 )
 
@@ -25,9 +26,22 @@ const (
 func byBaseline(scene Scene) []Finding {
 	pairing := match.Pair(scene.Before.Page, scene.Page)
 	was := scene.Before.Found()[0]
-	// A click on an icon or a bare wrapper was for its control.
-	if scene.Call.Points() && was.Wording() == "" {
-		was = pairing.Old().Control(was)
+	findings := scene.findAgain(pairing, was)
+	// A click on an icon or a bare wrapper may be easier to follow as one on its control.
+	if control := pairing.Old().Control(was); findings[0].Verdict() != store.Rot && scene.Call.Points() && was.Wording() == "" && control != was {
+		if other := scene.findAgain(pairing, control); other[0].Verdict() == store.Rot || len(findings[0].Targets) == 0 {
+			return other
+		}
+	}
+	return findings
+}
+
+func (scene Scene) findAgain(pairing *match.Pairing, was *page.Element) []Finding {
+	if changes := scene.Diff.Changes(pairing.Old().Wordings(was)...); len(changes) > 0 && was.Control() {
+		pairing.Favour(was, func(e *page.Element) bool {
+			s := supportFor(changes, pairing.New(), e)
+			return e.Control() && s.renamedTo != "" && s.renamedTo == e.Wording()
+		})
 	}
 	ranked := inOwnRecord(pairing, pairing.Rank(was, eligible(scene.Call)), eligible(scene.Call))
 	var findings []Finding

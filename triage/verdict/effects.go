@@ -20,9 +20,8 @@ type Repair struct {
 	Firm          bool
 	Echo          *Answer // set where only the page's answer can show that it is the same control
 	Hovers        bool
-	Fills         []string // the names of the field to which it gives a value, if it does
-	Typed         string   // the text entered, if any
-	Carried       bool     // that text was later sent or shown
+	Typed         string // the text entered, if any
+	Carried       bool   // that text was later sent or shown
 }
 
 // Run is a test that went green through repairs, beside the same test on the baseline.
@@ -78,7 +77,7 @@ func (run Run) Effects() []Effect {
 	}
 	// One objection keeps the test red. More would hold back edits that other tests need.
 	if !slices.ContainsFunc(effects, func(e Effect) bool { return len(e.Objections) > 0 }) {
-		if lapses = slices.Concat(lapses, run.otherWrites(), run.endingLapses(), run.rewired()); len(lapses) > 0 {
+		if lapses = slices.Concat(lapses, run.otherWrites(), run.endingLapses(), run.unproved()); len(lapses) > 0 {
 			at, objection := run.blame(slices.MaxFunc(lapses, func(a, b lapse) int { return cmp.Compare(a.Weight, b.Weight) }))
 			effects[at].Objections = []Objection{objection}
 		}

@@ -202,28 +202,36 @@ func TestTheLastActionHasToEndAsOnTheBaseline(t *testing.T) {
 	}
 }
 
-func TestWithoutABaselineAChosenValueHasToBeSentOn(t *testing.T) {
-	choosing := verdict.Repair{OldStep: -1, Subject: `option "Norway"`, Fills: []string{"", "country", "Billing country"}}
+func TestWithoutABaselineWhatIsEnteredHasToBeSentOn(t *testing.T) {
+	snapshot := pagetest.Of(`<input id="country"><b role="option" id="no">Norway</b><input id="quantity"><input role="switch" id="photos">`)
+	action := func(call probe.Call, id string) verdict.Action {
+		found, _ := snapshot.Find(locator.Locator{locator.Select("#" + id)})
+		return verdict.Action{Call: call, Page: snapshot, Element: found[0]}
+	}
+	actions := []verdict.Action{action(click, "country"), action(click, "no"), action(probe.Call{Method: "fill", Value: "2"}, "quantity"), action(click, "photos")}
 	for want, fields := range map[string]map[string]string{
-		"":                       {"country": "NO", "note": "", "shipping.country": ""},
-		`with "countryId" as ""`: {"countryId": "", "email": "a@example.com"},
-		`with "seats" as "NaN"`:  {"country": "NO", "seats": "NaN"},
+		"":                         {"country": "NO", "note": "", "shipping.country": "", "qty": "2", "photos": "true", "news": "false"},
+		`with "countryId" as ""`:   {"countryId": "", "email": "a@example.com"},
+		`with "seats" as "NaN"`:    {"country": "NO", "seats": "NaN"},
+		`with "qty" as "1"`:        {"qty": "1"},
+		`with "photos" as "false"`: {"photos": "false", "reminders": "true"},
 	} {
-		objects(t, want, verdict.Run{Now: ticksAndSaves(fields), Repairs: []verdict.Repair{choosing}}, want)
+		objects(t, want, verdict.Run{Now: ticksAndSaves(fields), Repairs: []verdict.Repair{{OldStep: -1}}, Actions: actions}, want)
 	}
 }
 
 func TestWithoutABaselineTheDiffShowsWhatElseIsRewired(t *testing.T) {
-	const source = "<h2>Closed days</h2>\n<DayPicker %s onDayClick={%s} />\n<button onClick={() => post({ day: %s })}>Publish days</button>"
+	const source = "<h2>Closed days</h2>\n<DayPicker %s onDayClick={%s} />\n<button onClick={() => publish(%s)}>Publish days</button>\nconst publish = (day) => post(`/bills/${%s}`);"
 	snapshot := pagetest.Of(`<h2>Closed days</h2><div class="picker"><button class="day">28</button></div><button>Publish days</button>`)
 	buttons, _ := snapshot.Find(locator.Locator{locator.Select("button")})
 	for want, now := range map[string]string{
-		"":                              fmt.Sprintf(source, "multiple", "handleToggle", "chosen"),
-		"changes what <DayPicker> does": fmt.Sprintf(source, "multiple", "replace", "chosen"),
-		"changes its onClick":           fmt.Sprintf(source, "multiple", "toggle", "month"),
+		"":                              fmt.Sprintf(source, "multiple", "handleToggle", "chosen", "this.bill.id"),
+		"changes what <DayPicker> does": fmt.Sprintf(source, "multiple", "replace", "chosen", "bill.id"),
+		"changes its onClick":           fmt.Sprintf(source, "multiple", "toggle", "month", "bill.id"),
+		"changes that request":          fmt.Sprintf(source, "multiple", "toggle", "chosen", "bills[index].id"),
 	} {
 		objects(t, want, verdict.Run{
-			Now: ticksAndSaves(nil), Repairs: []verdict.Repair{{OldStep: -1, Firm: true}}, Diff: diffOf(t, fmt.Sprintf(source, "", "toggle", "chosen"), now),
+			Now: ticksAndSaves(nil), Repairs: []verdict.Repair{{OldStep: -1, Firm: true}}, Diff: diffOf(t, fmt.Sprintf(source, "", "toggle", "chosen", "bill.id"), now),
 			Actions: []verdict.Action{{Step: 0, Page: snapshot, Element: buttons[0]}, {Step: 1, Page: snapshot, Element: buttons[1]}},
 		}, want)
 	}

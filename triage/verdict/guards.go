@@ -32,6 +32,8 @@ func eligible(call probe.Call) func(*page.Element) bool {
 		return func(e *page.Element) bool { return match.RoleKinship(e.Role, "checkbox") > 0 }
 	case call.Method == "selectOption":
 		return func(e *page.Element) bool { return e.Tag == "select" || e.Role == "combobox" || e.Role == "listbox" }
+	case call.Method == "press":
+		return func(e *page.Element) bool { return e.Control() || e.Attrs["tabindex"] != "" }
 	case call.Method == "setInputFiles":
 		return func(e *page.Element) bool { return e.Attrs["type"] == "file" }
 	}
@@ -55,7 +57,7 @@ func (scene Scene) guardPair(f *Finding, pairing *match.Pairing, m match.Match, 
 	}
 	guardRecord(f, pairing, m)
 	scene.guardConditions(f, pairing, m)
-	scene.guardSurroundings(f, old, now, f.Firm && (m.Identifier != "" || supported || scene.Checkable))
+	scene.guardSurroundings(f, old, now, f.Firm && m.Identifier != "" || supported || scene.Checkable)
 	if !SamePlace(scene.Place, scene.Before.Place) {
 		f.object(Doubt, "the test is at %s, and on the baseline it was at %s", scene.Place, scene.Before.Place)
 	}
@@ -137,7 +139,7 @@ func drawn(e *page.Element) string {
 func (scene Scene) guardSurroundings(f *Finding, old, now *page.Element, known bool) {
 	inDialog := func(e *page.Element) bool {
 		for at := range e.Upwards() {
-			names := match.ClassWords(at.Attrs["class"])
+			names := match.ClassWords(at.Attrs["class"] + " " + at.Tag)
 			if at.Depth > 1 && (slices.Contains(dialogs, at.Role) || slices.Contains(names, "modal") || slices.Contains(names, "dialog")) {
 				return true
 			}

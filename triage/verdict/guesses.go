@@ -248,13 +248,18 @@ func (q inquiry) withoutIcon() []*page.Element {
 	return nil
 }
 
-// loosened returns what the link matches once any wrapper may lie between its parts.
+// loosened returns what the link matches once any wrapper may lie between its parts, or a container may have any class.
 func (q inquiry) loosened() []*page.Element {
 	link := q.Chain[q.at]
 	if link.Method != locator.CSS || q.Find == nil {
 		return nil
 	}
 	selector := link.Arg.Value
+	for _, path := range match.WithoutClasses(link) {
+		if found := q.Find(append(slices.Clone(q.Chain[:q.at]), locator.Select(path))); len(found) > 0 {
+			return found
+		}
+	}
 	if strings.HasPrefix(strings.TrimPrefix(selector, "xpath="), "//") {
 		link.Arg.Value = strings.ReplaceAll(strings.ReplaceAll(selector, "//", "/"), "/", "//")
 	} else if !strings.Contains(selector, ">>") {

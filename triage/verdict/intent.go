@@ -128,7 +128,7 @@ func (q inquiry) weigh(guesses []guess, index int) Finding {
 	}
 	if alone(func(o guess) bool { return o.shows }) {
 		f.credit(1.2, "it alone shows the text that the test expects")
-		f.Firm = f.Firm || q.intent.Wording == "" && q.telling(e)
+		f.Firm = f.Firm || q.intent.Wording == "" && (q.telling(e) || q.followsCaption(e))
 	}
 	rival := func(o guess) bool {
 		return o.total > g.total-0.07 && (o.Element == e || !o.Element.Holds(e) && !e.Holds(o.Element))
@@ -176,6 +176,8 @@ func (q inquiry) guard(f *Finding, g guess) {
 		f.Firm = f.Firm && (g.Kept || g.bare)
 	case q.intent.Wording == "" && words.Garbage(is) && e.Control():
 		f.object(Broken, "the %s shows a message key or a missing value", e)
+	case q.Chain[q.at].Name != nil && q.Chain[q.at+1:].Descends() && e.Name == "" && match.Record(e) != e:
+		f.object(Doubt, "nothing around it is labelled %s any more", page.Quote(q.intent.Wording))
 	case q.intent.Wording != "" && q.Chain[q.at+1:].Descends():
 		q.checking(q.Chain[q.at:q.at+1]).guardWording(f, q.intent.Wording, is, by)
 	case q.intent.Wording != "":
@@ -242,6 +244,16 @@ func (q inquiry) telling(e *page.Element) bool {
 		return false
 	}
 	return !slices.ContainsFunc(q.Previous.Elements, q.shows) && len(e.Text) < 3*len(expected)+40
+}
+
+// followsCaption reports whether the nearest caption before an element is the one that the selector goes by.
+func (q inquiry) followsCaption(e *page.Element) bool {
+	for _, before := range slices.Backward(q.Page.Elements[:e.Index]) {
+		if slices.Contains([]string{"label", "dt", "th"}, before.Tag) {
+			return words.Same(before.Text, q.intent.Caption)
+		}
+	}
+	return false
 }
 
 var furniture = regexp.MustCompile(`(?i)nav|sidebar|menu|footer|breadcrumb`)

@@ -148,6 +148,9 @@ func keptWordings(pairing *match.Pairing, m match.Match) []string {
 func (scene Scene) guardWording(f *Finding, was, is string, by backing) {
 	target := f.Targets[0]
 	subject := kind(target) + " " + page.Quote(was)
+	if answersDialog(target, was, is) {
+		return
+	}
 	switch change, old, now := words.Compare(was, is); change {
 	case words.Lost:
 		f.object(Broken, "the %s has lost its name, so that a screen reader cannot announce it", subject)
@@ -179,6 +182,16 @@ func (scene Scene) guardWording(f *Finding, was, is string, by backing) {
 		}
 	case words.Unchanged:
 	}
+}
+
+// answersDialog reports a plain "Yes" or "OK" that now repeats what its dialog asks, be that "Delete" or "Cancel order".
+func answersDialog(e *page.Element, was, is string) bool {
+	dialog := e.Closest(dialogs...)
+	if dialog == nil || !words.Assents(was) || len(words.Split(is)) == 0 || len(words.Split(is)) == 1 && words.BacksOut(words.Split(is)) {
+		return false
+	}
+	question, _, asks := strings.Cut(dialog.Text, "?")
+	return asks && len(words.Without(words.Split(is), append(words.Split(question), "yes"))) == 0
 }
 
 // guardRewording asks for more than a place to show that other words stand for the same thing.

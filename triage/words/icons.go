@@ -7,7 +7,7 @@ import (
 
 // pictures lists, for each common icon, what icon sets call it, the signs that stand for it and the labels that it gets.
 var pictures = func() (all []set) {
-	const lines = `delete trash bin remove|edit pencil pen ✎|close cancel times x xmark cross clear dismiss remove × ✕ ✖ ✗|add plus new +|minus −
+	const lines = `delete trash bin remove|edit pencil pen ✎|close cancel times x xmark cross clear dismiss remove × ✕ ✖ ✗|add plus new more increase +|minus fewer less decrease − -
 search magnify magnifying|menu bars hamburger ☰|more dots ellipsis kebab actions options ⋮ ⋯|right next forward › » → >|left previous prev back backward ‹ « ← <
 down expand open ▾ ▼|up collapse ▴ ▲|check done tick confirm ✓ ✔|settings cog gear ⚙|star favorite favourite ★ ☆|heart like favorite favourite ♥
 download export|upload import|copy duplicate|refresh reload sync|filter funnel|eye visibility view show|info|play|pause|print|share|save floppy

@@ -109,6 +109,11 @@ var (
 // GoesAhead reports the words for a control that completes a form or dialog.
 func GoesAhead(all []string) bool { return forwards.in(essence(all)) != "" }
 
+// Assents reports a label that only says yes.
+func Assents(label string) bool {
+	return slices.Contains(setOf("yes ok okay confirm"), strings.ToLower(label))
+}
+
 // BacksOut reports the words for a control that leaves a form or dialog undone.
 func BacksOut(all []string) bool { return backwards.in(all) != "" }
 

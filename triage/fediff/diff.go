@@ -126,6 +126,9 @@ type Change struct {
 // Deleted reports whether nothing took the string's place.
 func (c Change) Deleted() bool { return c.now == nil }
 
+// Rewritten reports a change in so large a block that what took the string's place may only not have been found.
+func (c Change) Rewritten() bool { return len(c.block.added) > 5 }
+
 // Brings reports whether the change writes a string where the old text had none such.
 func (c Change) Brings(text string) bool {
 	text = strings.TrimSpace(text)

@@ -57,12 +57,15 @@ func byIntent(scene Scene) []Finding {
 	if hopeless || !findings[0].Firm && (len(scene.Trouble) > 0 || deleted >= 0 && findings[0].Verdict() != store.Regression) {
 		gone := Finding{Hunk: scene.suspect(append(q.intent.Exact, q.intent.Wording)...)}
 		text := "nothing on the page matches " + scene.Chain.String()
-		if deleted >= 0 {
+		rewritten := deleted >= 0 && q.changes[deleted].Rewritten()
+		if rewritten {
+			text += ", and the frontend diff rewrites that part of the page"
+		} else if deleted >= 0 {
 			text += ", and the frontend diff deletes it"
 		}
 		weight, format, reason := scene.explainAbsence(text)
 		// A class or id that finds nothing says too little about its element to call that element gone.
-		if q.intent.Wording == "" && deleted < 0 && reason == text && !scene.Call.ChecksText() {
+		if reason == text && (rewritten || q.intent.Wording == "" && deleted < 0 && !scene.Call.ChecksText()) {
 			weight = Doubt
 		}
 		gone.object(weight, format, reason)

@@ -57,10 +57,10 @@ func (f *file) likeness(old, now *piece) float64 {
 			score += 0.2 // its wording, or where it leads
 		}
 	}
-	if was := old.handlers(); len(meaning(was)) > 0 && says(meaning(now.handlers()), was) {
+	if len(old.deeds()) > 0 && says(now.deeds(), old.deeds()) {
 		score += 0.25
 	}
-	if old.component() != "" && now.component() != "" {
+	if old.tag && now.tag && old.component() != "" && now.component() != "" {
 		score += 0.05
 	}
 	// A label says little without the field in it.

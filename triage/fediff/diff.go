@@ -153,7 +153,7 @@ func (d *Diff) Changes(wanted ...string) []Change {
 }
 
 func (b *block) change(index int) Change {
-	c := Change{block: b, index: index, old: b.removed[index], now: b.in.successor(b.removed[index]), Hunk: b.quote(0)}
+	c := Change{block: b, index: index, old: b.removed[index], now: b.removed[index].successor(), Hunk: b.quote(0)}
 	if c.now != nil {
 		c.Hunk = c.now.block.quote(c.now.line)
 	}

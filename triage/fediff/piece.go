@@ -13,15 +13,17 @@ import (
 
 // piece is one tag of a changed line with the text after it, or the whole line if it has no tags.
 type piece struct {
-	text     string
-	line     int // in the new file; for a removed piece, where it would have stood
-	at       int // its line in the hunk
-	tag      bool
-	block    *block
-	index    int // among the block's removed or added pieces
-	literals func() []literalText
-	tokens   func() []string
-	parts    func() map[string]string
+	text      string
+	line      int // in the new file; for a removed piece, where it would have stood
+	at        int // its line in the hunk
+	tag       bool
+	block     *block
+	index     int // among the block's removed or added pieces
+	literals  func() []literalText
+	tokens    func() []string
+	deeds     func() []string // the words of its handlers
+	successor func() *piece   // of a removed piece; nil if there is none
+	parts     func() map[string]string
 }
 
 // literalText is a string in source, which may have holes that are filled at run time.
@@ -57,12 +59,15 @@ func cut(line string, number, at int) []*piece {
 			end = starts[i+1]
 		}
 		if text := strings.TrimSpace(line[start:end]); text != "" {
-			pieces = append(pieces, &piece{
+			p := &piece{
 				text: text, line: number, at: at, tag: i > 0,
 				literals: sync.OnceValue(func() []literalText { return literalsIn(text) }),
 				tokens:   sync.OnceValue(func() []string { return words.Split(text) }),
 				parts:    sync.OnceValue(func() map[string]string { return partsOf(text) }),
-			})
+			}
+			p.deeds = sync.OnceValue(func() []string { return meaning(p.handlers()) })
+			p.successor = sync.OnceValue(func() *piece { return p.block.in.successor(p) })
+			pieces = append(pieces, p)
 		}
 	}
 	return pieces

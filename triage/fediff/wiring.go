@@ -112,13 +112,13 @@ func (c Change) sameCode(was, is string) bool {
 	if reference.MatchString(is) && !reference.MatchString(was) {
 		now = append(now, c.block.in.code()...)
 	}
-	return says(now, was)
+	return says(now, meaning(was))
 }
 
 // says reports whether some words hold each word of a piece of code, as often as it does.
-func says(have []string, code string) bool {
+func says(have, code []string) bool {
 	have = slices.Clone(have)
-	for _, word := range meaning(code) {
+	for _, word := range code {
 		at := slices.Index(have, word)
 		if at < 0 {
 			at = slices.IndexFunc(have, func(other string) bool { return words.Covers([]string{other}, []string{word}) > 0 })
@@ -144,9 +144,10 @@ func (f *file) code() (all []string) {
 // keeps reports whether a handler has moved to another tag of the file or into its script, or given way to a field's name
 // in a form library.
 func (f *file) keeps(code string) bool {
-	return says(f.code(), code) || slices.ContainsFunc(f.added, func(p *piece) bool {
+	wanted := meaning(code)
+	return says(f.code(), wanted) || slices.ContainsFunc(f.added, func(p *piece) bool {
 		name := p.attributes()["name"]
-		return says(words.SplitNumbered(p.handlers()), code) || name != "" && strings.Contains(code, name)
+		return says(words.SplitNumbered(p.handlers()), wanted) || name != "" && strings.Contains(code, name)
 	})
 }
 

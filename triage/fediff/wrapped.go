@@ -71,7 +71,7 @@ func (c Change) widen() Change {
 		return c
 	}
 	if opening := slices.IndexFunc(c.block.removed, func(p *piece) bool { return p.at == old.at }); opening >= 0 && c.now == nil {
-		c.now = c.block.in.successor(c.block.removed[opening])
+		c.now = c.block.removed[opening].successor()
 	}
 	// Where a whole tag goes, a diff may keep its first line and drop that of the next one, which is just like it.
 	var now *piece

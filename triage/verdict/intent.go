@@ -140,9 +140,11 @@ func (q inquiry) weigh(guesses []guess, index int) Finding {
 		f.credit(1.4, "the frontend diff swaps the component <%s> for <%s> in %s", swap.Old, swap.New, swap.Hunk.File)
 		f.Firm, f.Hunk = true, swap.Hunk
 	}
-	if hunk := q.upgradeFor(g); !f.Firm && hunk != nil && alone(rival) {
-		f.credit(1.4, "the frontend diff upgrades the library whose class it asks for, in %s", hunk.File)
-		f.Firm, f.Hunk = true, hunk
+	if !f.Firm && alone(rival) {
+		if hunk := q.upgradeFor(g); hunk != nil {
+			f.credit(1.4, "the frontend diff upgrades the library whose class it asks for, in %s", hunk.File)
+			f.Firm, f.Hunk = true, hunk
+		}
 	}
 	f.Hunk, f.Firm = cmp.Or(f.Hunk, added), f.Firm && !g.strained
 	split := slices.IndexFunc(guesses, func(o guess) bool {

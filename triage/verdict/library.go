@@ -47,7 +47,7 @@ func (q inquiry) upgradeFor(g guess) *store.Hunk {
 	}
 	marks := match.Marks(q.Chain[q.at])
 	at := slices.IndexFunc(marks, func(m match.Mark) bool { return m.Attribute == "class" && !classes[m.Value] })
-	if at < 0 || q.Diff.Shows(marks[at].Value) || len(words.SplitName(marks[at].Value)) < 2 {
+	if at < 0 || q.Diff == nil || len(words.SplitName(marks[at].Value)) < 2 {
 		return nil
 	}
 	names := words.SplitName(marks[at].Value)
@@ -64,7 +64,7 @@ func (q inquiry) upgradeFor(g guess) *store.Hunk {
 	kept := len(slices.DeleteFunc(slices.Clone(names[1:]), func(name string) bool {
 		return words.Covers(have, []string{name}) == 0 && !slices.ContainsFunc(have, func(part string) bool { return len(part) > 3 && strings.HasPrefix(name, part) })
 	}))
-	if share := float64(kept) / float64(len(names)-1); len(classes) < family || share < 0.6 || share < 1 && !g.shows && !q.Call.Acts() {
+	if share := float64(kept) / float64(len(names)-1); len(classes) < family || share < 0.6 || share < 1 && !g.shows && !q.Call.Acts() || q.Diff.Shows(marks[at].Value) {
 		return nil
 	}
 	return q.Diff.Upgrade(names[0])

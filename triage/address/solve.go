@@ -307,6 +307,10 @@ func (s *search) options(from, to int) []option {
 		detour += 12 * match.OneIf(!last && s.units.Together(e, s.Finding.Targets[0]) && s.wasWider(from))
 		for _, o := range w.options(e) {
 			o.rank += float64(i)*0.15 + detour*step + 2*match.OneIf(last && subjects[0].Control() && !e.Control())
+			// A link for all the days of a month may not come to name one of them.
+			if !last && match.ReadIntent(old, "").Wording == "" && s.units.Together(e, s.Finding.Targets[0]) && match.ReadIntent(o.links[len(o.links)-1], "").Wording != "" {
+				o.rank += lastResort
+			}
 			// An index is worth losing, except where the test checks what comes first.
 			if slices.ContainsFunc(s.Chain[from:to], locator.Link.Positional) {
 				o.rank += 8*step*match.OneIf(!s.Call.Acts() && len(match.Series(cmp.Or(match.Record(e), e))) > 1) - 1

@@ -95,10 +95,25 @@ func (d *Diff) Upgrade(prefix string) *store.Hunk {
 	return nil
 }
 
+var imported = regexp.MustCompile(`^import\b.*['"]([^.'"][^'"]*)['"]`)
+
+// Reimport returns a hunk that changes how a package is imported, if a prefix of classes is named after it.
+func (d *Diff) Reimport(prefix string) *store.Hunk {
+	names := words.SplitName(prefix)
+	for _, b := range d.blocks {
+		for _, old := range b.removed {
+			if from := imported.FindStringSubmatch(old.text); from != nil && len(prefix) > 2 && len(words.Without(names, words.SplitName(from[1]))) == 0 {
+				return b.quote(0)
+			}
+		}
+	}
+	return d.Upgrade(strings.ToLower(prefix))
+}
+
 // abbreviates reports whether a prefix could be short for a package, as vjs is for video.js.
 func abbreviates(prefix, name string) bool {
-	// The prefix is letters and digits, which stand for themselves.
-	return regexp.MustCompile(`(?i)\b` + strings.Join(strings.Split(prefix, ""), ".*")).MatchString(name)
+	pattern, err := regexp.Compile(`(?i)\b` + strings.Join(strings.Split(prefix, ""), ".*"))
+	return err == nil && pattern.MatchString(name)
 }
 
 // Shows reports whether a text is written in any line of the diff, changed or not.

@@ -333,15 +333,22 @@ func TestWhatOnlyABaselineShows(t *testing.T) {
 }
 
 func TestALibrarysClassFollowsItsUpgrade(t *testing.T) {
-	const widgets = `<div class="ui-app ui-card ui-sheet ui-list ui-menu ui-bar"><b class="ui-chip">Two</b><b class="[[ui-table__footer__count|ui-footer__count]]">1-5 of 8</b></div>`
-	chain := locator.Locator{locator.Select(".ui-table__footer__count")}
-	call := hasText("1-5 of 8")
-	call.Links = chain
-	for bumped, want := range map[string]store.Verdict{"ui-kit": store.Rot, "lodash": store.Doubtful} {
-		scene := verdict.Scene{Call: call, Chain: chain, Sighting: verdict.Sighting{Page: pagetest.Of(version(widgets, "$2", "")), Matches: [][]*page.Element{nil}}}
-		scene.Diff, _ = fediff.Parse([]byte(udiff.Unified("a/package.json", "b/package.json", `"`+bumped+`": "^1.5.2",`+"\n", `"`+bumped+`": "^2.7.0",`+"\n")))
-		if f := verdict.Judge(scene)[0]; f.Verdict() != want {
-			t.Errorf("with a new %s: %s, want %s: %s", bumped, f.Verdict(), want, f.Reason())
+	const widgets = `<div class="ui-app ui-card ui-sheet ui-list ui-menu ui-bar"><b class="ui-chip">Two</b><b class="ui-footer__count">1-5 of 8</b></div>`
+	for _, c := range []struct {
+		class, file, removed, added string
+		want                        store.Verdict
+	}{
+		{".ui-table__footer__count", "package.json", `"ui-kit": "^1.5.2",`, `"ui-kit": "^2.7.0",`, store.Rot},
+		{".ui-table__footer__count", "package.json", `"lodash": "^3.1.0",`, `"lodash": "^4.0.0",`, store.Doubtful},
+		{".DataGrid-Count", "list.jsx", `import DataGrid from 'react-data-grid';`, `import { Grid } from './Grid.jsx';`, store.Rot},
+		{".DataGrid-Count", "list.jsx", `import { sum } from 'lodash';`, `import { sum } from './sums.js';`, store.Doubtful},
+	} {
+		chain, call := locator.Locator{locator.Select(c.class)}, hasText("1-5 of 8")
+		call.Links = chain
+		scene := verdict.Scene{Call: call, Chain: chain, Sighting: verdict.Sighting{Page: pagetest.Of(version(widgets, "", "")), Matches: [][]*page.Element{nil}}}
+		scene.Diff, _ = fediff.Parse([]byte(udiff.Unified("a/"+c.file, "b/"+c.file, c.removed+"\n", c.added+"\n")))
+		if f := verdict.Judge(scene)[0]; f.Verdict() != c.want {
+			t.Errorf("%s, with %s: %s, want %s: %s", c.class, c.added, f.Verdict(), c.want, f.Reason())
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package verdict
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -35,39 +34,51 @@ func (q inquiry) swapFor(g guess) *fediff.Swap {
 	return drawnBy(q.Diff.Swaps(names), g.Element, reach)
 }
 
+// prefixOf returns what a library puts before each of its classes, as in DayPicker-Caption.
+func prefixOf(class string) string {
+	return class[:max(0, strings.IndexAny(class, "-_"))]
+}
+
 // upgradeFor returns the hunk that shows a new version of the library whose class the link asks for, if that class has
-// left the page and the guess has one much like it.
+// left the page and the guess has one of a library's that is much like it.
 func (q inquiry) upgradeFor(g guess) *store.Hunk {
 	const family = 8 // classes with one prefix
-	classes := map[string]bool{}
+	classes, prefixes := map[string]bool{}, map[string]int{}
 	for _, e := range q.Page.Elements {
 		for _, class := range e.Classes() {
-			classes[class] = true
+			if !classes[class] {
+				classes[class] = true
+				prefixes[prefixOf(class)]++
+			}
 		}
 	}
-	marks := match.Marks(q.Chain[q.at])
-	at := slices.IndexFunc(marks, func(m match.Mark) bool { return m.Attribute == "class" && !classes[m.Value] })
-	if at < 0 || q.Diff == nil || len(words.SplitName(marks[at].Value)) < 2 {
+	marks := slices.DeleteFunc(match.Marks(q.Chain[q.at]), func(m match.Mark) bool { return m.Attribute != "class" || classes[m.Value] })
+	if len(marks) == 0 || q.Diff == nil {
 		return nil
 	}
-	names := words.SplitName(marks[at].Value)
-	maps.DeleteFunc(classes, func(class string, _ bool) bool {
-		return !slices.Equal(append(words.SplitName(class), "")[:1], names[:1])
-	})
+	gone := marks[len(marks)-1]
+	prefix := prefixOf(gone.Value)
+	names := words.SplitName(strings.TrimPrefix(gone.Value, prefix))
 	var have []string
+	drawn := false
 	for around := range g.Element.Upwards() {
-		if around == g.Element || !marks[at].Last && g.Element.Depth-around.Depth < 5 {
-			have = append(have, match.Vocabulary(nil, around)...)
+		if around == g.Element || !gone.Last && g.Element.Depth-around.Depth < 5 {
+			have = append(have, match.Vocabulary(q.units, around)...)
+			drawn = drawn || slices.ContainsFunc(around.Classes(), func(class string) bool { return prefixOf(class) != "" && prefixes[prefixOf(class)] >= family })
 		}
 	}
 	// A name may have been split in two, as "datatable" into "data-table".
-	kept := len(slices.DeleteFunc(slices.Clone(names[1:]), func(name string) bool {
-		return words.Covers(have, []string{name}) == 0 && !slices.ContainsFunc(have, func(part string) bool { return len(part) > 3 && strings.HasPrefix(name, part) })
-	}))
-	if share := float64(kept) / float64(len(names)-1); len(classes) < family || share < 0.6 || share < 1 && !g.shows && !q.Call.Acts() || q.Diff.Shows(marks[at].Value) {
+	lost := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return words.Covers(have, []string{name}) > 0 || slices.ContainsFunc(have, func(part string) bool { return len(part) > 3 && strings.HasPrefix(name, part) })
+	})
+	alike := len(lost) == 0 || 5*len(lost) <= 2*len(names) && (g.shows || q.Call.Acts())
+	switch {
+	case prefix == "" || len(names) == 0 || !drawn || !alike || q.Diff.Shows(gone.Value):
 		return nil
+	case prefixes[prefix] == 0:
+		return q.Diff.Reimport(prefix)
 	}
-	return q.Diff.Upgrade(names[0])
+	return q.Diff.Upgrade(strings.ToLower(prefix))
 }
 
 // swapForWording explains a label that the app wrote and that a component now supplies, in fewer words: "Select all" for

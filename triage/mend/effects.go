@@ -32,6 +32,7 @@ func (w *watch) noteRepair(f verdict.Finding, breaks []*Break) {
 	if w.needsEcho {
 		r.Echo = &verdict.Answer{} // until the page has given one
 	}
+	r.Misspelt = !slices.ContainsFunc(breaks, func(b *Break) bool { return !b.misspelt })
 	if f.Was != nil {
 		r.Was = f.Was.Text
 	}

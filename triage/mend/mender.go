@@ -69,6 +69,7 @@ type Break struct {
 	definition string
 	rewrite    *source.Rewrite // of the chosen candidate
 	attempts   int
+	misspelt   bool
 	needsEcho  bool // only what its step brings up shows that it is the same control
 }
 

@@ -67,7 +67,7 @@ func (m *Mender) failedStep(ctx context.Context, w *watch, scene verdict.Scene, 
 
 func (m *Mender) describe(w *watch, scene verdict.Scene, f verdict.Finding, kind store.Kind) *Break {
 	safe := m.Redactor.String
-	b := &Break{attempts: 1, needsEcho: f.NeedsEcho, Proposal: store.Proposal{
+	b := &Break{attempts: 1, misspelt: f.Misspelt, needsEcho: f.NeedsEcho, Proposal: store.Proposal{
 		Kind: kind, Locator: safe(w.step.Links.String()), Step: w.step.Name(), StepAt: w.step.Site(), URL: safe(origin(w.step.URL) + scene.Place),
 		Tests: []store.TestRef{Ref(w.test)}, Verdict: f.Verdict(), Reason: safe(f.Reason()), Status: store.Pending, Candidates: []store.Candidate{},
 		Expected: safe(w.step.Links.String()), Observed: "nothing like it",

@@ -19,6 +19,7 @@ type Repair struct {
 	Was           string // the text of the baseline's element
 	Firm          bool
 	Echo          *Answer // set where only the page's answer can show that it is the same control
+	Misspelt      bool
 	Hovers        bool
 	Typed         string // the text entered, if any
 	Carried       bool   // that text was later sent or shown

@@ -216,7 +216,28 @@ func TestWithoutABaselineWhatIsEnteredHasToBeSentOn(t *testing.T) {
 		`with "qty" as "1"`:        {"qty": "1"},
 		`with "photos" as "false"`: {"photos": "false", "reminders": "true"},
 	} {
-		objects(t, want, verdict.Run{Now: ticksAndSaves(fields), Repairs: []verdict.Repair{{OldStep: -1}}, Actions: actions}, want)
+		objects(t, want, verdict.Run{Now: ticksAndSaves(fields), Repairs: []verdict.Repair{{OldStep: -1, Misspelt: true}}, Actions: actions}, want)
+	}
+}
+
+func TestWithNoEvidenceAWriteMayCarryOnlyWhatTheTestEntered(t *testing.T) {
+	snapshot := pagetest.Of(`<button>Delete</button>`)
+	for _, c := range []struct {
+		place, value string
+		misspelt     bool
+		want         string
+	}{
+		{"/api/v2/notes", "Call back", false, ""},
+		{"/api/v2/notes", "2026-03-15", false, "no baseline or diff shows that its data is right"},
+		{"/api/notes/17", "Call back", false, "no baseline or diff shows that its data is right"},
+		{"/api/notes/17", "2026-03-15", true, ""},
+	} {
+		now := ticksAndSaves(map[string]string{"note": c.value})
+		now.Requests[0].Place = c.place
+		objects(t, c.place+" "+c.value, verdict.Run{
+			Now: now, Repairs: []verdict.Repair{{Step: 1, OldStep: -1, Misspelt: c.misspelt}}, Entered: []string{"Call back"},
+			Actions: []verdict.Action{{Step: 1, Call: click, Page: snapshot, Element: snapshot.Elements[len(snapshot.Elements)-1]}},
+		}, c.want)
 	}
 }
 

@@ -85,6 +85,8 @@ type Finding struct {
 	Hunk       *store.Hunk
 	// Firm means that the element is known by its own marks, and not only by its place.
 	Firm bool
+	// Misspelt means that the fault is in the test, and that nothing suggests a change to the page.
+	Misspelt bool
 	// NeedsEcho means that it counts as the same only if the step brings up what it did on the baseline.
 	NeedsEcho bool
 	// Early means that the evidence is enough to go on before the call's timeout.

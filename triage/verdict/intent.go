@@ -116,6 +116,7 @@ func (q inquiry) weigh(guesses []guess, index int) Finding {
 		f.Early = f.Early || added != nil
 	case change == words.Corrected && alone(func(o guess) bool { return o.Words >= g.Words-0.1 && o.Kind > 0 }):
 		f.credit(2, "the test misspells %s", page.Quote(g.Wording))
+		f.Misspelt = true
 		f.Claim, f.Firm = fmt.Sprintf("the test looks for %s, a misspelling of the %s", page.Quote(q.intent.Wording), e), true
 	case len(q.intent.Exact) > 0 && alone(func(o guess) bool { return o.Kept }) && q.withinContext(e):
 		f.credit(1.6, "it alone has %s", page.Quote(strings.Join(q.intent.Exact, " ")))

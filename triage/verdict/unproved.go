@@ -3,6 +3,7 @@ package verdict
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,6 +43,10 @@ func (run Run) unproved() (lapses []lapse) {
 		if field := run.misfilled(i, sent); field != "" {
 			doubt(action.Element.Wording(), "sets the %s, and then sends %s with %s as %s", action.Element, sent, page.Quote(field), page.Quote(sent.Fields[field]))
 		}
+		changed := slices.ContainsFunc(run.Repairs, func(r Repair) bool { return r.Step == action.Step && !r.Misspelt })
+		if changed && run.Diff == nil && run.carriesOwnData(sent) {
+			doubt(action.Element.Wording(), "uses the %s and sends %s, and no baseline or diff shows that its data is right", action.Element, sent)
+		}
 		if sent.After == action.Step {
 			if clause := run.Diff.RequestChange(sent.Place); clause != "" {
 				doubt(action.Element.Wording(), "sends %s, and the frontend diff %s", sent, clause)
@@ -50,6 +55,18 @@ func (run Run) unproved() (lapses []lapse) {
 	}
 	return lapses
 }
+
+// carriesOwnData reports a write with an id or a value that the page has supplied, and the test has not entered.
+func (run Run) carriesOwnData(sent *baseline.Request) bool {
+	for _, value := range sent.Fields {
+		if value != "" && value != baseline.Withheld && !slices.Contains(run.Entered, value) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(strings.Split(sent.Place, "/"), func(segment string) bool { return words.Numeric(segment) && !apiVersion.MatchString(segment) })
+}
+
+var apiVersion = regexp.MustCompile(`^v\d+$`)
 
 // misfilled returns the field of a write that is named after an action's control and lacks what the action gave it, or one
 // that holds a missing value.

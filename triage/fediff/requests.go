@@ -37,7 +37,7 @@ func callsTo(segments []string, pieces []*piece) (calls []string) {
 		}
 		call, depth := p.text[at:], 1
 		for i, r := range call {
-			if depth += strings.Count("(", string(r)) - strings.Count(")", string(r)); depth == 0 {
+			if depth += nesting(r, '(', ')'); depth == 0 {
 				call = call[:i]
 				break
 			}

@@ -45,15 +45,22 @@ func enclosed(text string) (inside, rest string) {
 	}
 	depth := 0
 	for i, r := range text {
-		if r == '{' {
-			depth++
-		} else if r == '}' {
-			if depth--; depth == 0 {
-				return text[1:i], text[i+1:]
-			}
+		if depth += nesting(r, '{', '}'); depth == 0 {
+			return text[1:i], text[i+1:]
 		}
 	}
 	return text[1:], ""
+}
+
+// nesting is by how much a character changes the depth of some brackets.
+func nesting(r, opening, closing rune) int {
+	switch r {
+	case opening:
+		return 1
+	case closing:
+		return -1
+	}
+	return 0
 }
 
 // Describes counts the attributes that the changed tag spells out just as an element has them.

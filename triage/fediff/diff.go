@@ -129,6 +129,11 @@ func (c Change) Deleted() bool { return c.now == nil }
 // Rewritten reports a change in so large a block that what took the string's place may only not have been found.
 func (c Change) Rewritten() bool { return len(c.block.added) > 5 }
 
+// Spelt reports whether the changed tag had just this wording, and not one that only holds it.
+func (c Change) Spelt(wording string) bool {
+	return wording != "" && strings.EqualFold(c.old.attributes()[""], wording)
+}
+
 // Brings reports whether the change writes a string where the old text had none such.
 func (c Change) Brings(text string) bool {
 	text = strings.TrimSpace(text)

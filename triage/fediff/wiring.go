@@ -17,6 +17,7 @@ import (
 var (
 	handler = regexp.MustCompile(`^(on[A-Z]\w+|(on:?|@|v-on:|\()(click|submit|press|change|input)[\w.]*\)?)$`)
 	binding = regexp.MustCompile(`(?i)^(:?name|formControlName|v-model|bind:(value|checked))$`)
+	twoWay  = regexp.MustCompile(`^(v-model|bind:)`)
 	purpose = regexp.MustCompile(`(?i:^:?(href|to|routerLink|action|formaction|value)$)|` + handler.String() + `|(?:` + binding.String() + `)`)
 )
 
@@ -30,9 +31,17 @@ func (c Change) Rewiring() string {
 		case !purpose.MatchString(name) || name == "value" && (old["type"] == "submit" || old["type"] == "button"):
 		case kept && !c.sameCode(was, is):
 			return fmt.Sprintf("changes its %s %s", name, difference(was, is))
-		case !kept && c.now != nil && (binding.MatchString(name) && !c.block.addsWords(was) || handler.MatchString(name) && !c.block.in.keeps(was)):
+		case !kept && c.now != nil && binding.MatchString(name) && (twoWay.MatchString(name) || !c.block.addsWords(was)):
 			return fmt.Sprintf("takes away its %s, %q", name, plain.Clip(was, longestQuote))
 		}
+	}
+	return ""
+}
+
+// Unhooking says, as a clause, which handler the tag has lost that nothing else has gained, or returns "".
+func (c Change) Unhooking() string {
+	if was := c.old.handlers(); was != "" && c.now != nil && c.now.handlers() == "" && !c.block.in.keeps(was) {
+		return fmt.Sprintf("takes away its handler, %q", plain.Clip(was, longestQuote))
 	}
 	return ""
 }

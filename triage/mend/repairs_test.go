@@ -417,6 +417,7 @@ func TestTheDiffShowsAControlThatIsRenamedAndRewired(t *testing.T) {
 		`<button id="[[go|go-on]]" onclick="[[save(); |]]say('All saved')">Save</button>`:                                                       true,
 		`<button id="[[go|go-on]]" onclick="save(); say('[[All saved|Your work is safe]]')">Save</button>`:                                      false,
 		`<button id="[[go|go-on]]" [[onclick="archive(7)"|]]>Archive</button>`:                                                                  true,
+		`<label><input role="switch" id="[[go|go-on]]" [[v-model|:value]]="alerts"> Alerts</label>`:                                             true,
 		`<a id="[[go|go-on]]" href="[[/terms|/jobs]]">Terms</a>`:                                                                                true,
 		`<label><input role="checkbox" id="[[go|go-on]]" name="[[news|offers]]"> Mail me</label>`:                                               true,
 		`<label><input role="checkbox" id="[[go|go-on]]" [[name="news"|]]> Mail me news</label>`:                                                true,

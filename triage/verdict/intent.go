@@ -224,7 +224,13 @@ func (q inquiry) otherChange(g guess) string {
 	pinned := q.Call.TakesList() || q.Call.ChecksText() && (len(q.Call.Texts) == 0 || q.Call.Texts[0].Pattern == "")
 	switch {
 	case own && (q.Call.Acts() || g.Element.Role == "link"):
-		return g.diff.change.Rewiring()
+		// Several tags of one file may read "Delete", and the diff does not say which of them is this one.
+		for _, change := range append([]fediff.Change{g.diff.change}, q.changes...) {
+			clause := cmp.Or(change.Rewiring(), change.Unhooking())
+			if clause != "" && change.Hunk.File == g.diff.change.Hunk.File && (change == g.diff.change || change.Spelt(q.intent.Wording)) {
+				return clause
+			}
+		}
 	case own && !pinned:
 		return g.diff.change.Refilling()
 	}

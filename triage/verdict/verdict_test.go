@@ -180,3 +180,13 @@ func TestWhatTheDiffShowsOfARedesign(t *testing.T) {
 		}
 	}
 }
+
+func TestAnyTagWithTheWordingMayBeTheOneThatIsRewired(t *testing.T) {
+	diff := diffOf(t, `<v-icon @click="doomed = props.item">delete</v-icon>`+"\n<hr>\n"+`<v-btn flat @click="remove">Delete</v-btn>`,
+		`<v-btn aria-label="Delete" @click="doomed = shown[index]"><v-icon>mdi-delete</v-icon></v-btn>`+"\n<hr>\n"+`<v-btn text @click="remove">Delete</v-btn>`)
+	chain := locator.Locator{locator.By(locator.ByText, "delete")}
+	scene := verdict.Scene{Call: click, Chain: chain, Sighting: sight(`<button aria-label="Delete"></button>`, chain), Diff: diff}
+	if f := verdict.Judge(scene)[0]; !strings.Contains(f.Reason(), "doomed") {
+		t.Errorf("%s: %s", f.Verdict(), f.Reason())
+	}
+}
